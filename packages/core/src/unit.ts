@@ -1,0 +1,156 @@
+import { Annotations } from './annotations/annotations';
+import { t } from './babel';
+import { copyTree, keepShorthandHonest, type Substitute } from './code/copy';
+import { Names } from './code/names';
+import { printedSize } from './code/size';
+import { SourceError } from './errors';
+import { Flow } from './flow/flow';
+import type { CommonOptions } from './options';
+import { Builtins } from './primitives/builtins';
+import { Declined, type Outcome, type PassName, type Refusal, type Site } from './report';
+import { Scopes, type FileTraits } from './scopes/scopes';
+import { childKeys, slotsOf } from './walk';
+
+export interface UnitSettings extends CommonOptions {
+  readonly filename?: string;
+  readonly pureGetters?: boolean;
+}
+
+/** Where a site is, and who asked for it. */
+export interface Place {
+  readonly pass: PassName;
+  readonly node: t.Node;
+  readonly annotated?: boolean;
+}
+
+/**
+ * One file with everything the passes share. The analyses are built on first use and describe the
+ * tree as it was then: an edit does not update them, and `refresh` drops them if anything changed.
+ */
+export class Unit {
+  readonly program: t.Program;
+  readonly annotations: Annotations;
+  readonly sites: Site[] = [];
+  readonly pureGetters: boolean;
+  /** Counts edits, so that callers can tell whether the tree changed. */
+  version = 0;
+  private readonly traits: FileTraits;
+  private analysis: { scopes: Scopes; version: number; derived: Map<unknown, unknown> } | undefined;
+  private fileNames: Names | undefined;
+
+  constructor(
+    readonly file: t.File,
+    public settings: UnitSettings,
+  ) {
+    this.program = file.program;
+    this.annotations = new Annotations(file);
+    this.pureGetters = settings.pureGetters ?? false;
+    const jsxPragmas = (file.comments ?? []).flatMap(({ value }) => /@jsx(?:Frag)?\s+([\w$]+)/.exec(value)?.[1] ?? []);
+    this.traits = { filename: settings.filename, jsxPragmas };
+  }
+
+  get scopes(): Scopes {
+    return this.currentAnalysis().scopes;
+  }
+
+  get builtins(): Builtins {
+    return this.derived(findBuiltins);
+  }
+
+  get flow(): Flow {
+    return this.derived(createFlow);
+  }
+
+  /** Names that are unique in the whole file. */
+  get names(): Names {
+    return (this.fileNames ??= Names.forFile(this.scopes));
+  }
+
+  /** A further analysis, built once and dropped together with the scopes. */
+  derived<T>(build: (unit: Unit) => T): T {
+    const { derived } = this.currentAnalysis();
+    if (!derived.has(build)) derived.set(build, build(this));
+    return derived.get(build) as T;
+  }
+
+  /** Says that the tree was edited in place. */
+  changed(): void {
+    this.version++;
+  }
+
+  refresh(): void {
+    if (this.analysis?.version !== this.version) this.analysis = this.fileNames = undefined;
+  }
+
+  /** A deep copy that keeps its annotations. */
+  copy<N extends t.Node>(node: N, substitute?: Substitute): N {
+    return copyTree(node, substitute, (from, to) => this.annotations.copy(from, to));
+  }
+
+  /** Puts nodes where `node` is. Several statements, or none, get a block where only one fits. */
+  replace(node: t.Node, ...replacements: t.Node[]): void {
+    const parent = this.scopes.parentOf(node);
+    const slots = parent ? slotsOf(parent) : {};
+    const holds = (slot: unknown): boolean => slot === node || (Array.isArray(slot) && slot.includes(node));
+    const key = parent && childKeys(parent).findLast((name) => holds(slots[name]));
+    if (!parent || key === undefined) throw new Error(`the ${node.type} to replace is no longer in the tree`);
+    const slot = slots[key];
+    let placed = replacements;
+    if (Array.isArray(slot)) slot.splice(slot.indexOf(node), 1, ...replacements);
+    else {
+      if (replacements.length !== 1) placed = [t.blockStatement(replacements as t.Statement[])];
+      slots[key] = placed[0];
+    }
+    for (const replacement of placed) this.scopes.setParent(replacement, parent);
+    if (parent.type === 'ObjectProperty' && parent.shorthand) keepShorthandHonest(parent);
+    this.changed();
+  }
+
+  applied(place: Place, { removed = [], added = [], ...outcome }: Outcome): void {
+    const size = this.settings.sizes ? { bytesAdded: printedSize(added) - printedSize(removed) } : {};
+    this.record(place, { status: 'applied', ...outcome, ...size });
+  }
+
+  declined(place: Place, { reason, remedy }: Refusal): void {
+    this.record(place, { status: 'declined', reason, remedy });
+  }
+
+  /**
+   * Runs the work for one site, which must leave the tree alone until nothing can go wrong.
+   * A thrown `Declined` declines the site; an internal error is recorded, and the build goes on.
+   */
+  attempt<T>(place: Place, work: () => T): T | undefined {
+    try {
+      return work();
+    } catch (error) {
+      if (error instanceof SourceError) throw error;
+      if (error instanceof Declined) return void this.declined(place, error);
+      const reason = `internal error: ${error instanceof Error ? error.stack : String(error)}`;
+      this.record(place, {
+        status: 'failed',
+        reason,
+        remedy: 'The code is left as written. Please report this with the source.',
+      });
+      return undefined;
+    }
+  }
+
+  private currentAnalysis(): NonNullable<Unit['analysis']> {
+    return (this.analysis ??= {
+      scopes: new Scopes(this.program, this.traits),
+      version: this.version,
+      derived: new Map(),
+    });
+  }
+
+  private record({ pass, node, annotated = false }: Place, rest: Pick<Site, 'status'> & Partial<Site>): void {
+    let located: t.Node | undefined = node;
+    while (located && !located.loc) located = this.scopes.parentOf(located);
+    const { start, end } = located?.loc ?? { start: { line: 1, column: 0 }, end: { line: 1, column: 0 } };
+    const position = { line: start.line, column: start.column + 1, endLine: end.line, endColumn: end.column + 1 };
+    this.sites.push({ pass, file: this.settings.filename ?? 'unknown', ...position, annotated, ...rest });
+  }
+}
+
+const findBuiltins = (unit: Unit): Builtins => new Builtins(unit.scopes);
+const createFlow = (unit: Unit): Flow => new Flow(unit);

@@ -1,0 +1,4 @@
+import { pluginOf } from '@residuum/core';
+import { fuse } from './index';
+
+export default pluginOf(fuse);

@@ -1,0 +1,4 @@
+import { pluginOf } from '@residuum/core';
+import { lazy } from './index';
+
+export default pluginOf(lazy);

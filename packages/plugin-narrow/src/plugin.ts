@@ -1,0 +1,4 @@
+import { pluginOf } from '@residuum/core';
+import { narrow } from './index';
+
+export default pluginOf(narrow);

@@ -1,0 +1,4 @@
+import { pluginOf } from '@residuum/core';
+import { strip } from './index';
+
+export default pluginOf(strip);
