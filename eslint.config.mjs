@@ -22,7 +22,7 @@ const mayImport = (packages, allowed) => ({
 });
 
 export default defineConfig(
-  { ignores: ['**/dist', 'fixtures', 'bench/workloads'] },
+  { ignores: ['**/dist', '.scratch', 'fixtures', 'bench/workloads'] },
   js.configs.recommended,
   ts.configs.strict,
   {
