@@ -1,24 +1,31 @@
 import type { t } from './babel';
-import { ALLOCATES, hiddenEffects, NONE, READS, UNKNOWN, type Description } from './effects';
-import { coercionEffects, describeBinary, describeUnary } from './primitives/operators';
-import { describePrimitive, methodRowName, PRIMITIVES } from './primitives/table';
+import { ALLOCATES, hiddenEffects, NONE, READS, THROWS, UNKNOWN, WRITES, type Description } from './effects';
+import { effectsOfThis, effectsOfTypeof } from './environment';
+import { coercionEffects, describeBinary, describeUnary, type BinaryOperator } from './primitives/operators';
+import { BUILTIN_VALUES, describePrimitive, methodRowName, PRIMITIVES } from './primitives/table';
 import { isConstant, type Reference } from './scopes/model';
-import { ANY, BIGINT, FALSY, FRESH_ARRAY, FRESH_OBJECT, FRESH_REGEXP, FUNCTION, isSubtype, NULL } from './types';
-import { NULLISH, NUMBER, OBJECT, STRING, STRINGABLE, TRUTHY, typeOfConstant, UNDEFINED, type Type } from './types';
+import { ANY, BIGINT, FALSY, FRESH, FRESH_ARRAY, FRESH_OBJECT, FRESH_REGEXP, FUNCTION, isSubtype } from './types';
+import { NEVER, NONEMPTY_STRING, NULL, NULLISH, NUMBER, OBJECT, PRIMITIVE, shared, SHARED_OBJECT } from './types';
+import { STRING, STRINGABLE, TRUTHY, typeOfConstant, UNDEFINED, type Type } from './types';
 import type { Unit } from './unit';
-import { memberName, unwrap } from './walk';
+import { isMember, literalKey, memberName, unwrap, type Call, type Member } from './walk';
 
 /** Lets a pass ask "what if": a type for a reference, or nothing to use what the file proves. */
 export type Assume = (reference: Reference) => Type | undefined;
 
+type Describer = (child: t.Node) => Description;
+
 const ANYTHING: Description = { type: ANY, effects: UNKNOWN };
-const GLOBAL_TYPES: Readonly<Record<string, Type>> = { undefined: UNDEFINED, NaN: NUMBER, Infinity: NUMBER };
+const CONSTRUCTED: Description = { type: OBJECT | FUNCTION, effects: UNKNOWN };
+
+/** The values of its left side that a logical operator gives without evaluating its right side. */
+export const SHORT_CIRCUITS: Readonly<Record<string, Type>> = { '&&': FALSY, '||': TRUTHY, '??': ANY & ~NULLISH };
 
 /** What an expression gives and what evaluating it may do. Unknown syntax may do anything. */
 export function describe(expression: t.Node, unit: Unit, assume?: Assume): Description {
   const node = unwrap(expression);
   const { pureGetters } = unit;
-  const of = (child: t.Node): Description => describe(child, unit, assume);
+  const of: Describer = (child) => describe(child, unit, assume);
   switch (node.type) {
     case 'StringLiteral':
     case 'NumericLiteral':
@@ -33,35 +40,44 @@ export function describe(expression: t.Node, unit: Unit, assume?: Assume): Descr
     case 'FunctionExpression':
     case 'ArrowFunctionExpression':
       return { type: FUNCTION, effects: ALLOCATES };
+    case 'ClassExpression':
+      return describeClass(node);
     case 'Identifier':
       return describeName(node, unit, assume);
+    case 'ThisExpression':
+      return { type: ANY, effects: effectsOfThis(node, unit) };
+    case 'MetaProperty':
+      return { type: shared(ANY), effects: NONE };
     case 'TemplateLiteral': {
       const parts = node.expressions.map(of);
       const effects = parts.reduce((all, part) => all | coercionEffects(part.type, STRINGABLE, pureGetters), NONE);
-      return after(parts, { type: STRING, effects });
+      return after(parts, { type: node.quasis.some(({ value }) => value.cooked) ? NONEMPTY_STRING : STRING, effects });
     }
-    case 'ArrayExpression':
-      return after(
-        node.elements.flatMap((element) => (element ? [of(element)] : [])),
-        { type: FRESH_ARRAY, effects: ALLOCATES },
-      );
+    case 'ArrayExpression': {
+      const parts = node.elements.flatMap((element) => (element ? [describeElement(element, unit, of)] : []));
+      return after(parts, { type: FRESH_ARRAY, effects: ALLOCATES });
+    }
     case 'ObjectExpression': {
-      const values = node.properties.map((property) => plainValueOf(property));
-      if (!values.every((value) => !!value)) return { type: OBJECT & ~FRESH_ARRAY, effects: UNKNOWN };
-      return after(values.map(of), { type: FRESH_OBJECT, effects: ALLOCATES });
+      const parts = node.properties.map((property) => describeProperty(property, unit, of));
+      const type = node.properties.every(isDataProperty) ? FRESH_OBJECT : SHARED_OBJECT;
+      return after(parts, { type, effects: ALLOCATES });
     }
     case 'UnaryExpression': {
-      const operand = of(node.argument);
+      const effects = node.operator === 'typeof' ? effectsOfTypeof(node.argument, unit) : undefined;
+      const operand = effects === undefined ? of(node.argument) : { type: ANY, effects };
       return after([operand], describeUnary(node.operator, operand.type, pureGetters));
     }
-    case 'BinaryExpression': {
-      const [left, right] = [of(node.left), of(node.right)];
-      return after([left, right], describeBinary(node.operator, left.type, right.type, pureGetters));
+    case 'BinaryExpression':
+    case 'LogicalExpression':
+      return describeOperation(node.operator, of(node.left), of(node.right), unit);
+    case 'AssignmentExpression': {
+      const right = of(node.right);
+      const operator = node.operator.slice(0, -1);
+      return describeStore(node.left, operator ? describeOperation(operator, of(node.left), right, unit) : right, unit);
     }
-    case 'LogicalExpression': {
-      const [left, right] = [of(node.left), of(node.right)];
-      const kept = node.operator === '&&' ? FALSY : node.operator === '||' ? TRUTHY : ANY & ~NULLISH;
-      return after([left, right], { type: (left.type & kept) | right.type, effects: NONE });
+    case 'UpdateExpression': {
+      const operand = of(node.argument);
+      return describeStore(node.argument, after([operand], describeUnary('-', operand.type, pureGetters)), unit);
     }
     case 'ConditionalExpression': {
       const [yes, no] = [of(node.consequent), of(node.alternate)];
@@ -71,19 +87,16 @@ export function describe(expression: t.Node, unit: Unit, assume?: Assume): Descr
       const parts = node.expressions.map(of);
       return after(parts, { type: parts.at(-1)?.type ?? ANY, effects: NONE });
     }
-    case 'MemberExpression': {
-      const object = of(node.object);
-      if (memberName(node) === 'length' && isSubtype(object.type, STRING | FRESH_ARRAY))
-        return { ...object, type: NUMBER };
-      return after(node.computed ? [object, of(node.property)] : [object], {
-        type: ANY,
-        effects: hiddenEffects(pureGetters),
-      });
-    }
+    case 'MemberExpression':
+    case 'OptionalMemberExpression':
+      return describeMember(node, unit, of);
     case 'CallExpression':
+    case 'OptionalCallExpression':
+      return describeCall(node, unit, of) ?? ANYTHING;
     case 'NewExpression':
-      return describeCall(node, unit, of);
+      return describeCall(node, unit, of) ?? CONSTRUCTED;
     default:
+      // This includes JSX, whose factory can be any function.
       return ANYTHING;
   }
 }
@@ -93,52 +106,125 @@ const after = (parts: readonly Description[], own: Description): Description => 
   effects: parts.reduce((effects, part) => effects | part.effects, own.effects),
 });
 
-function plainValueOf(property: t.ObjectExpression['properties'][number]): t.Node | undefined {
-  if (property.type !== 'ObjectProperty' || property.computed) return undefined;
-  const { key } = property;
-  return (key.type === 'Identifier' ? key.name : 'value' in key && key.value) === '__proto__'
-    ? undefined
-    : property.value;
+function describeOperation(operator: string, left: Description, right: Description, unit: Unit): Description {
+  const kept = SHORT_CIRCUITS[operator];
+  if (kept !== undefined) return after([left, right], { type: (left.type & kept) | right.type, effects: NONE });
+  return after([left, right], describeBinary(operator as BinaryOperator, left.type, right.type, unit.pureGetters));
+}
+
+function describeStore(target: t.Node, value: Description, unit: Unit): Description {
+  const reference = unit.scopes.referenceOf(unwrap(target));
+  const type = shared(value.type);
+  if (!reference?.binding || reference.dynamic || reference.binding.opaque) return { type, effects: UNKNOWN };
+  const succeeds = /^(var|let|param)$/.test(reference.binding.kind) && unit.scopes.isSafeToRead(reference);
+  return { type, effects: value.effects | WRITES | (succeeds ? NONE : THROWS) };
+}
+
+function describeElement(element: t.Node, unit: Unit, of: Describer): Description {
+  if (element.type !== 'SpreadElement') return of(element);
+  const source = of(element.argument);
+  return isSubtype(source.type, STRING | FRESH_ARRAY) && unit.builtins.hasPlainPrototypes ? source : ANYTHING;
+}
+
+type Property = t.ObjectExpression['properties'][number];
+
+/** `{ __proto__: x }`, which sets the prototype. The computed and shorthand forms do not. */
+export const setsPrototype = (property: Property): boolean =>
+  property.type === 'ObjectProperty' &&
+  !property.computed &&
+  !property.shorthand &&
+  literalKey(property.key, false) === '__proto__';
+
+/** Neither an accessor nor the prototype. */
+export const isDataProperty = (property: Property): boolean =>
+  property.type === 'ObjectMethod' ? property.kind === 'method' : !setsPrototype(property);
+
+function describeProperty(property: Property, unit: Unit, of: Describer): Description {
+  if (property.type === 'SpreadElement') {
+    const { type, effects } = of(property.argument);
+    return { type, effects: effects | (isSubtype(type, PRIMITIVE | FRESH) ? NONE : hiddenEffects(unit.pureGetters)) };
+  }
+  const value = property.type === 'ObjectProperty' ? of(property.value) : { type: FUNCTION, effects: NONE };
+  if (!property.computed) return value;
+  const key = of(property.key);
+  return after([key, value], { type: value.type, effects: coercionEffects(key.type, PRIMITIVE, unit.pureGetters) });
+}
+
+function describeClass(node: t.ClassExpression): Description {
+  if (node.decorators?.length) return ANYTHING;
+  const runsCode = (member: t.ClassBody['body'][number]): boolean =>
+    member.type === 'StaticBlock' ||
+    ('computed' in member && !!member.computed) ||
+    ('value' in member && !!member.value && member.static) ||
+    [member, ...('params' in member ? member.params : [])].some((at) => 'decorators' in at && at.decorators?.length);
+  return { type: FUNCTION, effects: node.superClass || node.body.body.some(runsCode) ? UNKNOWN : ALLOCATES };
+}
+
+function describeBuiltin(node: t.Node, unit: Unit): Description | undefined {
+  const type = BUILTIN_VALUES.get(unit.builtins.pathOf(node) ?? '');
+  return type === undefined ? undefined : { type, effects: NONE };
 }
 
 function describeName(node: t.Identifier, unit: Unit, assume: Assume | undefined): Description {
   const reference = unit.scopes.referenceOf(node);
-  if (!reference?.binding) {
-    const path = unit.builtins.pathOf(node);
-    return path === undefined ? ANYTHING : { type: GLOBAL_TYPES[path] ?? ANY, effects: NONE };
-  }
-  if (!unit.scopes.isSafeToRead(reference)) return ANYTHING;
+  if (!reference?.binding) return describeBuiltin(node, unit) ?? ANYTHING;
+  if (reference.dynamic) return ANYTHING;
+  if (!unit.scopes.isSafeToRead(reference)) return { type: assume?.(reference) ?? ANY, effects: READS | THROWS };
   const settled = isConstant(reference.binding) && unit.scopes.hasRun(reference.binding, reference);
   return { type: assume?.(reference) ?? unit.flow.typeAt(reference), effects: settled ? NONE : READS };
 }
 
-function describeCall(
-  node: t.CallExpression | t.NewExpression,
-  unit: Unit,
-  of: (child: t.Node) => Description,
-): Description {
-  const callee = unwrap(node.callee);
-  const parts: Description[] = [];
-  let name = unit.builtins.pathOf(callee);
-  if (name?.includes('.prototype.')) return ANYTHING;
-  if (name !== undefined && node.type === 'NewExpression') name = `new ${name}`;
-  if (name === undefined && node.type === 'CallExpression' && callee.type === 'MemberExpression') {
-    const receiver = of(callee.object);
-    parts.push(receiver);
-    name = methodRowName(receiver.type, memberName(callee) ?? '');
+/** The object of a member expression without the values that `?.` skips, and what skipping gives. */
+function describeObject(node: Member, of: Describer): Description & { readonly skipped: Type } {
+  const { type, effects } = of(node.object);
+  const skips = node.optional && (type & NULLISH) !== NEVER;
+  return { type: skips ? type & ~NULLISH : type, effects, skipped: skips ? UNDEFINED : NEVER };
+}
+
+function describeMember(node: Member, unit: Unit, of: Describer): Description {
+  const builtin = describeBuiltin(node, unit);
+  if (builtin) return builtin;
+  const object = describeObject(node, of);
+  if (memberName(node) === 'length' && isSubtype(object.type, STRING | FRESH_ARRAY)) {
+    return { type: NUMBER | object.skipped, effects: object.effects | (object.type & FRESH_ARRAY ? READS : NONE) };
   }
-  const row = name !== undefined && unit.builtins.isIntact(name) ? PRIMITIVES.get(name) : undefined;
-  if (!row) return ANYTHING;
+  const unknown = { type: ANY, effects: hiddenEffects(unit.pureGetters) };
+  if (!node.computed) return after([object], unknown);
+  const key = of(node.property);
+  const isCharacter = isSubtype(object.type, STRING) && isSubtype(key.type, NUMBER) && unit.builtins.hasPlainPrototypes;
+  return after([object, key], isCharacter ? { type: STRING | UNDEFINED, effects: NONE } : unknown);
+}
+
+/** `new Date().getTime` has a row, though no type says that a value is a Date. */
+function methodOfNew(callee: Member, unit: Unit): string | undefined {
+  const object = unwrap(callee.object);
+  const constructor = object.type === 'NewExpression' ? unit.builtins.pathOf(object.callee) : undefined;
+  const name = `${constructor}.prototype.${memberName(callee)}`;
+  return constructor && PRIMITIVES.get(name)?.receiver === undefined ? name : undefined;
+}
+
+function describeCall(node: Call | t.NewExpression, unit: Unit, of: Describer): Description | undefined {
+  const callee = unwrap(node.callee);
+  const { builtins } = unit;
+  let receiver = { type: NEVER, effects: NONE, skipped: NEVER };
+  let name = builtins.pathOf(callee);
+  if (name?.includes('.prototype.') && !name.endsWith('.call')) return undefined;
+  if (node.type === 'NewExpression') name &&= `new ${name}`;
+  else if (name === undefined && isMember(callee)) {
+    receiver = describeObject(callee, of);
+    // `(a?.b)()` throws where `a?.b()` skips.
+    if (receiver.skipped && node.type === 'CallExpression') return undefined;
+    name = methodRowName(receiver.type, memberName(callee) ?? '') ?? methodOfNew(callee, unit);
+  }
+  const row = name !== undefined && builtins.isIntact(name) ? PRIMITIVES.get(name) : undefined;
+  if (!row) return undefined;
   if (node.arguments.some((argument) => argument.type === 'SpreadElement')) {
-    return { type: row.returnsOtherwise ?? row.returns, effects: UNKNOWN };
+    return { type: (row.returnsOtherwise ?? row.returns) | receiver.skipped, effects: UNKNOWN };
   }
   const args = node.arguments.map(of);
-  return after(
-    [...parts, ...args],
-    describePrimitive(
-      row,
-      args.map(({ type }) => type),
-      unit.pureGetters,
-    ),
-  );
+  const types = args.map(({ type }) => type);
+  // A built-in may reach a changed iterator, species or `exec` through an object that it is given.
+  if (!builtins.hasPlainPrototypes && [receiver.type, ...types].some((type) => type & FRESH)) return undefined;
+  const { type, effects } = describePrimitive(row, types, unit.pureGetters);
+  return after([receiver, ...args], { type: type | receiver.skipped, effects });
 }

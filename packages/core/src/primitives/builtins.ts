@@ -35,12 +35,16 @@ export class Builtins {
   /** Paths such as `Array.prototype.map`. A last part of `*` stands for any key. */
   private readonly patched = new Set<string>();
 
+  /** No built-in prototype is changed here, so a new array or object inherits only what the standard gives it. */
+  readonly hasPlainPrototypes: boolean;
+
   constructor(private readonly scopes: Scopes) {
     for (const [name, references] of scopes.globals) {
       const isGlobalObject = GLOBAL_OBJECTS.has(name);
       if (!isGlobalObject && !STANDARD_GLOBALS.has(name)) continue;
       for (const { node } of references) this.follow(node, isGlobalObject ? '' : name, new Set());
     }
+    this.hasPlainPrototypes = ![...this.patched].some((path) => /^[A-Z]\w+\.(prototype\b|\*$)/.test(path));
   }
 
   /** Whether the built-in at a path such as `Math.max`, `new Map` or `Object.prototype.x` is the engine's own. */

@@ -3,7 +3,7 @@ import type { Type } from '../types';
 
 /** One built-in function. Rows are named by their path: `Math.max`, `String.prototype.trim`, `new Map`. */
 export interface Primitive {
-  /** What `this` must be for a method call to reach this row. */
+  /** What `this` must be for a method call to reach this row. A method without one is reached on `new X()` only. */
   readonly receiver?: Type;
   /** The types for which `effects` holds. A missing argument is `undefined`. */
   readonly args?: readonly Type[];
@@ -19,9 +19,17 @@ export interface Primitive {
   readonly coerces?: boolean;
   /** Every engine gives the same result, whatever the locale and the time zone. */
   readonly folds?: boolean;
+  /** Limits `folds` to the values for which the standard fixes the result. */
+  readonly foldsFor?: (receiver: unknown, args: readonly unknown[]) => boolean;
+  /** Changes its receiver or, if it has none, its first argument. */
+  readonly mutates?: boolean;
+  /** Other argument types about which more is known. The first that matches wins. */
+  readonly overloads?: readonly Signature[];
   /** The call is true exactly when its first argument has this type. */
   readonly tests?: Type;
 }
+
+export type Signature = Pick<Primitive, 'args' | 'rest' | 'returns' | 'effects'>;
 
 export type Rows = Readonly<Record<string, Primitive>>;
 
