@@ -1,6 +1,7 @@
 import { t } from '../babel';
 import type { Unit } from '../unit';
 import { childKeys, slotsOf } from '../walk';
+import { declare } from './literals';
 
 interface Edit {
   readonly before: t.Statement[];
@@ -88,4 +89,10 @@ export function statementAround(node: t.Node, { scopes }: Unit): t.Node | undefi
     if (t.isStatement(child) && !isPart) return child;
   }
   return undefined;
+}
+
+/** Declares another version of a named function beside it, where it can be called whenever the original can. */
+export function declareVariant(original: t.Function, variant: t.Function, name: string, edits: StatementEdits): void {
+  if (variant.type === 'FunctionDeclaration') edits.after(original, Object.assign(variant, { id: t.identifier(name) }));
+  else edits.before(original, declare('const', t.identifier(name), variant as t.Expression));
 }
