@@ -1,26 +1,103 @@
-import { describe } from '../describe';
-import { isConstant, type Binding, type Reference } from '../scopes/model';
-import { ANY, FUNCTION, shared, type Type } from '../types';
+import type { t } from '../babel';
+import type { Binding, Reference, Scope } from '../scopes/model';
+import { ANY, type Type } from '../types';
 import type { Unit } from '../unit';
+import { Analysis, type FileAnalysis } from './analysis';
+import { ANYTHING, type Fact } from './facts';
+import { Lifetimes } from './lifetimes';
+import { walkBody } from './statements';
+import { functionCalled, summarize, type Summary } from './summaries';
+import { Writes } from './writes';
 
-/** The types of variables where they are read. */
-export class Flow {
-  private readonly constants = new Map<Binding, Type>();
+/** How many functions are analysed inside one another, each because the one before calls it. */
+const MAX_NESTING = 12;
 
-  constructor(private readonly unit: Unit) {}
+/** What is known at the places of one function. */
+export interface FunctionFacts {
+  valueOf(expression: t.Node): Fact;
+  /** Whether a test is always truthy or always falsy, or a `case` always or never matches. */
+  outcomeOf(test: t.Node): boolean | undefined;
+  readonly unreachable: ReadonlySet<t.Node>;
+  readonly harmless: ReadonlySet<t.Node>;
+}
+
+/**
+ * The types of variables where they are read. A function is analysed when it is first asked about, in one
+ * walk. A question that comes back to a function in mid-walk gets the answer that holds at any time.
+ */
+export class Flow implements FileAnalysis {
+  readonly writes: Writes;
+  readonly lifetimes: Lifetimes;
+  private readonly analyses = new Map<Scope, Analysis>();
+  private readonly summaries = new Map<t.Node, Summary>();
+  private declared: (callee: t.Node) => Summary | undefined = () => undefined;
+  private nesting = 0;
+
+  constructor(readonly unit: Unit) {
+    this.writes = new Writes(unit.scopes);
+    this.lifetimes = new Lifetimes(unit);
+  }
 
   typeAt(reference: Reference): Type {
-    const { binding } = reference;
-    if (!binding || reference.dynamic || !isConstant(binding) || !this.unit.scopes.hasRun(binding, reference))
-      return ANY;
-    if (binding.kind === 'function') return FUNCTION;
-    const { declaration } = binding;
-    if (declaration.type !== 'VariableDeclarator' || declaration.id !== binding.identifier || !declaration.init)
-      return ANY;
-    if (!this.constants.has(binding)) {
-      this.constants.set(binding, ANY);
-      this.constants.set(binding, shared(describe(declaration.init, this.unit).type));
+    if (!reference.binding || reference.dynamic) return ANY;
+    const analysis = this.analysisOf(reference.scope.fn);
+    const fresh = analysis?.freshReads.get(reference);
+    const fact = analysis?.reads.get(reference) ?? this.lifetimes.factAt(reference);
+    return fresh ?? (fact.type === ANYTHING.type ? ANY : fact.type);
+  }
+
+  /** For the function, class field, static block or program that opens a scope. */
+  factsIn(fn: Scope): FunctionFacts {
+    return this.analyses.get(fn) ?? this.analyze(fn);
+  }
+
+  /** Takes the user's word about the functions that some callees name. */
+  declare(summaryOf: (callee: t.Node) => Summary | undefined): void {
+    this.declared = summaryOf;
+    this.analyses.clear();
+    this.summaries.clear();
+  }
+
+  summaryOf({ callee }: t.CallExpression): Summary | undefined {
+    const fn = functionCalled(callee, this.unit.scopes);
+    if (!fn) return this.declared(callee);
+    let summary = this.summaries.get(fn);
+    if (summary) return summary;
+    const analysis = this.analysisOf(this.unit.scopes.scopeOf(fn));
+    if (!analysis?.done || this.nesting >= MAX_NESTING) return undefined;
+    // Summarising asks for the results of the calls that the function returns.
+    analysis.done = false;
+    this.nesting++;
+    summary = summarize(fn, analysis);
+    this.nesting--;
+    this.summaries.set(fn, summary);
+    return summary;
+  }
+
+  inherited(fn: Scope, binding: Binding): Fact | undefined {
+    for (let inner = fn; inner.parent && inner !== binding.scope.fn; inner = inner.parent.fn) {
+      if (inner.node.type === 'FunctionDeclaration') continue;
+      const outer = this.analysisOf(inner.parent.fn);
+      const fact = outer?.variables.factIn(outer.closures.get(inner.node), binding);
+      if (fact) return fact;
     }
-    return this.constants.get(binding) ?? ANY;
+    return undefined;
+  }
+
+  private analysisOf(fn: Scope): Analysis | undefined {
+    return this.analyses.get(fn) ?? (this.nesting < MAX_NESTING ? this.analyze(fn) : undefined);
+  }
+
+  private analyze(fn: Scope): Analysis {
+    const analysis = new Analysis(fn, this);
+    this.analyses.set(fn, analysis);
+    this.nesting++;
+    try {
+      walkBody(analysis);
+    } finally {
+      this.nesting--;
+    }
+    analysis.done = true;
+    return analysis;
   }
 }

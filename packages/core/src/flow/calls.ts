@@ -1,0 +1,81 @@
+import type { t } from '../babel';
+import { PRIMITIVES } from '../primitives/table';
+import { FALSY, FUNCTION, isSubtype, TRUTHY, UNDEFINED, type Type } from '../types';
+import { unwrap } from '../walk';
+import type { Analysis } from './analysis';
+import { test, visit } from './expressions';
+import { ANYTHING, join, meet, NOTHING, ofType, type Fact, type Implied } from './facts';
+import { refine, splitOnType, supposing, type Branches } from './refine';
+import { merge, type State } from './state';
+import { PARTIAL_TESTS, type Summary } from './summaries';
+
+/** Walks a call. If its result tells something about its arguments, gives the state for each outcome. */
+export function call(analysis: Analysis, node: t.CallExpression): Branches | undefined {
+  const { variables, unit } = analysis;
+  const callee = unwrap(node.callee);
+  const [first] = node.arguments;
+  const plain = node.arguments.every(({ type }) => type !== 'SpreadElement');
+  const builtin = plain && first && node.arguments.length === 1 ? unit.builtins.pathOf(callee) : undefined;
+  if (first && builtin !== undefined) {
+    if (builtin === 'Boolean') return test(analysis, first);
+    const [partial, tests] = [PARTIAL_TESTS.get(builtin), PRIMITIVES.get(builtin)?.tests];
+    if (partial) return summarizedCall(analysis, node, partial);
+    if (tests !== undefined) return typeTest(analysis, node, first, tests);
+  }
+  const summary = plain ? analysis.file.summaryOf(node) : undefined;
+  if (!summary?.harmless) visit(analysis, callee);
+  if (summary) return summarizedCall(analysis, node, summary);
+  for (const argument of node.arguments) visit(analysis, argument);
+  variables.disturb();
+  refine(analysis, callee, ofType(FUNCTION));
+  return undefined;
+}
+
+/** A built-in test runs no code, but throws on a revoked Proxy. */
+function typeTest(analysis: Analysis, node: t.CallExpression, argument: t.Node, type: Type): Branches {
+  visit(analysis, argument);
+  const reference = analysis.unit.scopes.referenceOf(unwrap(argument));
+  const repeated = reference?.binding && !reference.dynamic && analysis.variables.markUnrevoked(reference.binding);
+  if (repeated || analysis.valueOf(argument).proxyFree) analysis.harmless.add(node);
+  return splitOnType(analysis, argument, type);
+}
+
+// assert(typeof x === 'string');  The argument is a test, and the call returns for one of its outcomes.
+function assertedCondition(analysis: Analysis, argument: t.Node, outcome: boolean): Implied {
+  const { variables } = analysis;
+  const { yes, no } = test(analysis, argument);
+  variables.state = merge(yes, no);
+  return variables.implied(outcome ? yes : no, () => true);
+}
+
+function summarizedCall(analysis: Analysis, node: t.CallExpression, summary: Summary): Branches {
+  const { variables } = analysis;
+  const conditions: { implied: Implied; writeCount: number }[] = [];
+  const onReturn = (index: number): Fact =>
+    join(
+      summary.yes ? (summary.yes[index] ?? ANYTHING) : NOTHING,
+      summary.no ? (summary.no[index] ?? ANYTHING) : NOTHING,
+    );
+  node.arguments.forEach((argument, index) => {
+    const { type } = onReturn(index);
+    const truthy = isSubtype(type, TRUTHY);
+    if (!type || !(truthy || isSubtype(type, FALSY))) return visit(analysis, argument);
+    conditions.push({ implied: assertedCondition(analysis, argument, truthy), writeCount: variables.writeCount });
+  });
+  if (summary.harmless) analysis.harmless.add(node);
+  else variables.disturb();
+  for (const { implied, writeCount } of conditions) {
+    if (writeCount === variables.writeCount) for (const [binding, fact] of implied) variables.learn(binding, fact);
+  }
+  const after = (facts: readonly Fact[] | undefined): State => {
+    if (!facts) return undefined;
+    const claims: [t.Node, Fact][] = [];
+    facts.forEach((fact, index) => {
+      const argument = node.arguments[index];
+      if (fact !== ANYTHING)
+        claims.push([argument ?? node, meet(argument ? analysis.valueOf(argument) : ofType(UNDEFINED), fact)]);
+    });
+    return supposing(analysis, ...claims);
+  };
+  return { yes: after(summary.yes), no: after(summary.no) };
+}

@@ -1,0 +1,91 @@
+import type { t } from '../babel';
+import { isConstant, type Binding, type Reference } from '../scopes/model';
+import { UNDEFINED } from '../types';
+import type { Unit } from '../unit';
+import { ANYTHING, join, ofType, PLAIN_FUNCTION, withOrigin, type Fact } from './facts';
+import { storedValue, type Knowledge } from './values';
+
+/** How many variables are followed in a row, each defined by the next. */
+const MAX_DEPTH = 24;
+
+/** Whether every write to a variable can be seen, and has its effect. */
+export function isTracked(binding: Binding): boolean {
+  const { kind } = binding;
+  if (kind === 'enum' || kind === 'namespace' || (kind === 'self' && binding.reassigned)) return false;
+  return kind === 'const' || !binding.opaque;
+}
+
+const knowing = (unit: Unit, factAt: Knowledge['factAt']): Knowledge => ({
+  unit,
+  factAt,
+  assume: (reference) => factAt(reference).type,
+});
+
+/** What holds for a variable that starts as `start` and is assigned through `targets`, in any order and number. */
+export function widen(
+  unit: Unit,
+  binding: Binding,
+  start: Fact,
+  targets: readonly t.Node[],
+  factAt: Knowledge['factAt'],
+): Fact {
+  let fact = withOrigin(start, undefined);
+  let readsItself = false;
+  const known = knowing(unit, (reference) => {
+    if (reference.binding !== binding || reference.dynamic) return factAt(reference);
+    readsItself = true;
+    return ofType(fact.type);
+  });
+  // Only the type is fed back, and it can grow no more often than it has bits.
+  for (let before = -1; fact.type !== before && (before < 0 || readsItself);) {
+    before = fact.type;
+    for (const target of targets) {
+      if (fact === ANYTHING) return fact;
+      fact = join(fact, withOrigin(storedValue(target, known), undefined));
+    }
+  }
+  return fact;
+}
+
+/** What holds for a variable whenever it can be read, whichever code has run. */
+export class Lifetimes {
+  private readonly facts = new Map<Binding, Fact>();
+  private readonly known: Knowledge;
+  private depth = 0;
+
+  constructor(private readonly unit: Unit) {
+    this.known = knowing(unit, this.factAt);
+  }
+
+  readonly factAt = (reference: Reference): Fact =>
+    reference.binding && !reference.dynamic ? this.factOf(reference.binding, reference) : ANYTHING;
+
+  factOf(binding: Binding, reference?: Reference): Fact {
+    const fact = this.facts.get(binding) ?? this.compute(binding);
+    if (binding.kind !== 'var' || fact.type & UNDEFINED) return fact;
+    return reference && this.unit.scopes.hasRun(binding, reference) ? fact : join(fact, ofType(UNDEFINED));
+  }
+
+  private compute(binding: Binding): Fact {
+    if (!isTracked(binding) || this.depth >= MAX_DEPTH) return ANYTHING;
+    this.facts.set(binding, ANYTHING);
+    this.depth++;
+    let fact = this.initialValue(binding);
+    if (!isConstant(binding) && fact !== ANYTHING) {
+      const targets = binding.references.filter(({ writes }) => writes).map(({ node }) => node);
+      // A `var` can be updated before its declaration has run.
+      const early = binding.kind === 'var' && !binding.references.every((use) => this.unit.scopes.hasRun(binding, use));
+      fact = widen(this.unit, binding, early ? join(fact, ofType(UNDEFINED)) : fact, targets, this.factAt);
+    }
+    this.depth--;
+    this.facts.set(binding, fact);
+    return fact;
+  }
+
+  private initialValue({ kind, declaration, identifier }: Binding): Fact {
+    if (kind === 'function' || kind === 'self') return PLAIN_FUNCTION;
+    if (kind === 'class')
+      return 'decorators' in declaration && declaration.decorators?.length ? ANYTHING : PLAIN_FUNCTION;
+    return kind === 'import' ? ANYTHING : storedValue(identifier, this.known);
+  }
+}

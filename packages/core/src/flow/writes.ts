@@ -1,0 +1,78 @@
+import type { t } from '../babel';
+import type { Binding } from '../scopes/model';
+import type { Scopes } from '../scopes/scopes';
+
+/** For each variable, the identifiers through which it is assigned. */
+export type Written = ReadonlyMap<Binding, readonly t.Node[]>;
+
+const NOT_WRITTEN: Written = new Map();
+
+function isRepeatedBy(child: t.Node, parent: t.Node): boolean {
+  switch (parent.type) {
+    case 'WhileStatement':
+    case 'DoWhileStatement':
+      return true;
+    case 'ForStatement':
+      return parent.init !== child;
+    case 'ForInStatement':
+    case 'ForOfStatement':
+      return parent.right !== child;
+    default:
+      return false;
+  }
+}
+
+/** `Reference.order` puts the left of `x += f()` and `[x] = f()` first, though it is assigned last. */
+const isOutOfOrder = (child: t.Node, parent: t.Node): boolean =>
+  parent.type === 'AssignmentExpression' &&
+  parent.left === child &&
+  (parent.operator !== '=' || child.type !== 'Identifier');
+
+/** By way of a `default`, a clause can run after the tests of the clauses below it. */
+const isEarlyClause = (child: t.Node, parent: t.Node): boolean =>
+  parent.type === 'SwitchStatement' && child.type === 'SwitchCase' && child !== parent.cases.at(-1);
+
+/** Where the variables of a file are assigned by the functions that own them. */
+export class Writes {
+  private readonly regions = new Map<t.Node, Map<Binding, t.Node[]>>();
+  private readonly lastOrders = new Map<Binding, number>();
+
+  constructor(private readonly scopes: Scopes) {
+    for (const binding of scopes.allBindings()) {
+      if (binding.kind === 'var') this.add(binding, binding.identifier, binding.initializedFrom);
+      if (binding.reassignedInClosure) this.lastOrders.set(binding, Infinity);
+      if (!binding.reassigned) continue;
+      for (const { writes, scope, node, order } of binding.references)
+        if (writes && scope.fn === binding.scope.fn) this.add(binding, node, order);
+    }
+  }
+
+  /** What the repeated parts of a loop, or one of the three parts of a `try`, assign. */
+  within(region: t.Node): Written {
+    return this.regions.get(region) ?? NOT_WRITTEN;
+  }
+
+  /** The order from which the variable keeps its value for ever. */
+  lastOrder(binding: Binding): number {
+    return this.lastOrders.get(binding) ?? 0;
+  }
+
+  private add(binding: Binding, target: t.Node, order: number): void {
+    let last = Math.max(order, this.lastOrder(binding));
+    for (let child = target; child !== binding.scope.node;) {
+      const parent = this.scopes.parentOf(child);
+      if (!parent) break;
+      const repeats = isRepeatedBy(child, parent);
+      if (repeats || parent.type === 'TryStatement') this.file(repeats ? parent : child, binding, target);
+      if (repeats || isOutOfOrder(child, parent) || isEarlyClause(child, parent)) last = Infinity;
+      child = parent;
+    }
+    this.lastOrders.set(binding, last);
+  }
+
+  private file(region: t.Node, binding: Binding, target: t.Node): void {
+    const written = this.regions.get(region) ?? new Map<Binding, t.Node[]>();
+    this.regions.set(region, written);
+    if (!written.get(binding)?.push(target)) written.set(binding, [target]);
+  }
+}
