@@ -10,7 +10,7 @@ import { ANYTHING, ofType, restrict } from './facts';
 import { PRESENT, refine, splitOnComparison, splitOnType, supposing, type Branches } from './refine';
 import { merge, type State } from './state';
 import { statement } from './statements';
-import { KEPT_BY } from './values';
+import type { LogicalOperator } from './values';
 
 const COMPARISONS: ReadonlySet<string> = new Set(['===', '!==', '==', '!=', '<', '<=', '>', '>=', 'instanceof']);
 const NON_PRIMITIVE = restrict(ANYTHING, ~PRIMITIVE);
@@ -72,9 +72,9 @@ function branchesOf(analysis: Analysis, node: t.Node): Branches | undefined {
 }
 
 /** Walks the left of a logical operator. Gives the state in which that is the result, and goes on in the other. */
-export function shortCircuit(analysis: Analysis, operator: keyof typeof KEPT_BY, left: t.Node): State {
+export function shortCircuit(analysis: Analysis, operator: LogicalOperator, left: t.Node): State {
   if (operator === '??') visit(analysis, left);
-  const { yes, no } = operator === '??' ? splitOnType(analysis, left, KEPT_BY[operator]) : test(analysis, left);
+  const { yes, no } = operator === '??' ? splitOnType(analysis, left, ~NULLISH) : test(analysis, left);
   analysis.variables.state = operator === '&&' ? yes : no;
   return operator === '&&' ? no : yes;
 }

@@ -1,8 +1,8 @@
 import type { t } from '../babel';
-import { describe, type Assume } from '../describe';
+import { describe, SHORT_CIRCUITS, type Assume } from '../describe';
 import { describeBinary, describeUnary, foldBinary, foldUnary, type BinaryOperator } from '../primitives/operators';
 import type { Reference } from '../scopes/model';
-import { FALSE, FALSY, FRESH_ARRAY, FRESH_OBJECT, NEVER, NULLISH, STRING, TRUE, TRUTHY } from '../types';
+import { FALSE, FALSY, FRESH_ARRAY, FRESH_OBJECT, NEVER, STRING, TRUE, TRUTHY } from '../types';
 import { isSubtype, TYPEOF_TAGS, UNDEFINED, ZERO, type Type } from '../types';
 import type { Unit } from '../unit';
 import { memberName, unwrap } from '../walk';
@@ -19,14 +19,9 @@ export interface Knowledge {
   resultOf?(call: t.CallExpression): Fact | undefined;
 }
 
-/** The values of the left operand that a logical operator gives back. */
-export const KEPT_BY: Readonly<Record<t.LogicalExpression['operator'], Type>> = {
-  '&&': FALSY,
-  '||': TRUTHY,
-  '??': ~NULLISH,
-};
+export type LogicalOperator = t.LogicalExpression['operator'];
 
-export const isLogicalOperator = (operator: string): operator is keyof typeof KEPT_BY => operator in KEPT_BY;
+export const isLogicalOperator = (operator: string): operator is LogicalOperator => operator in SHORT_CIRCUITS;
 
 const TAGS = [...TYPEOF_TAGS];
 const tagsOf = (type: Type): Fact => oneOf(TAGS.filter(([, values]) => values & type).map(([tag]) => tag));
@@ -83,9 +78,6 @@ function ownValueOf(node: t.Node, known: Knowledge): Fact | undefined {
       return assignedValue(node, known);
     case 'CallExpression':
       return known.resultOf?.(node);
-    case 'OptionalMemberExpression':
-    case 'OptionalCallExpression':
-      return chainValue(node, known);
     default:
       return undefined;
   }
@@ -115,8 +107,8 @@ function binaryValue(operator: BinaryOperator, left: Fact, right: Fact): Fact {
   return folded ? ofConstant(folded.value) : ofType(describeBinary(operator, left.type, right.type).type);
 }
 
-function logicalValue(operator: keyof typeof KEPT_BY, left: Fact, right: t.Node, known: Knowledge): Fact {
-  const kept = restrict(left, KEPT_BY[operator]);
+function logicalValue(operator: LogicalOperator, left: Fact, right: t.Node, known: Knowledge): Fact {
+  const kept = restrict(left, SHORT_CIRCUITS[operator] ?? NEVER);
   return kept === left ? left : join(kept, valueOf(right, known));
 }
 
@@ -130,32 +122,18 @@ function assignedValue(node: t.AssignmentExpression | t.UpdateExpression, known:
   return binaryValue(operator as BinaryOperator, left, valueOf(node.right, known));
 }
 
-// text?.trim().length  is  text.trim().length, or undefined if `text` may be missing.
-function chainValue(chain: t.OptionalMemberExpression | t.OptionalCallExpression, known: Knowledge): Fact {
-  let stops = false;
-  const plain = (link: t.Node): t.Node => {
-    if (link.type !== 'OptionalMemberExpression' && link.type !== 'OptionalCallExpression') return link;
-    const inner = link.type === 'OptionalCallExpression' ? link.callee : link.object;
-    const object = plain(unwrap(inner)) as t.Expression;
-    stops ||= link.optional && (valueOf(object, known).type & NULLISH) !== NEVER;
-    return link.type === 'OptionalCallExpression'
-      ? { ...link, type: 'CallExpression', callee: object }
-      : { ...link, type: 'MemberExpression', object };
-  };
-  const whole = valueOf(plain(chain), known);
-  return stops ? join(whole, ofType(UNDEFINED)) : whole;
-}
-
 function elementValue(loop: t.ForOfStatement, known: Knowledge): Fact {
   const source = unwrap(loop.right);
   const { builtins } = known.unit;
-  if (!builtins.isWhollyIntact('Array.prototype') || !builtins.isWhollyIntact('String.prototype')) return ANYTHING;
-  if (loop.await) return ANYTHING;
+  if (loop.await || !builtins.hasPlainPrototypes) return ANYTHING;
   if (source.type === 'ArrayExpression') {
     return source.elements.reduce((all, element) => join(all, element ? valueOf(element, known) : ANYTHING), NOTHING);
   }
   const callee = source.type === 'CallExpression' ? unwrap(source.callee) : undefined;
-  const splits = callee?.type === 'MemberExpression' && memberName(callee) === 'split';
+  const splits =
+    callee?.type === 'MemberExpression' &&
+    memberName(callee) === 'split' &&
+    builtins.isIntact('String.prototype.split');
   const yieldsStrings =
     isSubtype(valueOf(source, known).type, STRING) ||
     (callee && builtins.pathOf(callee) === 'Object.keys') ||

@@ -1,4 +1,5 @@
-import type { t } from '../babel';
+import { t } from '../babel';
+import { mayRepeat } from '../evaluation-order';
 import type { Binding } from '../scopes/model';
 import type { Scopes } from '../scopes/scopes';
 
@@ -6,21 +7,6 @@ import type { Scopes } from '../scopes/scopes';
 export type Written = ReadonlyMap<Binding, readonly t.Node[]>;
 
 const NOT_WRITTEN: Written = new Map();
-
-function isRepeatedBy(child: t.Node, parent: t.Node): boolean {
-  switch (parent.type) {
-    case 'WhileStatement':
-    case 'DoWhileStatement':
-      return true;
-    case 'ForStatement':
-      return parent.init !== child;
-    case 'ForInStatement':
-    case 'ForOfStatement':
-      return parent.right !== child;
-    default:
-      return false;
-  }
-}
 
 /** `Reference.order` puts the left of `x += f()` and `[x] = f()` first, though it is assigned last. */
 const isOutOfOrder = (child: t.Node, parent: t.Node): boolean =>
@@ -62,7 +48,7 @@ export class Writes {
     for (let child = target; child !== binding.scope.node;) {
       const parent = this.scopes.parentOf(child);
       if (!parent) break;
-      const repeats = isRepeatedBy(child, parent);
+      const repeats = t.isLoop(parent) && mayRepeat(child, parent);
       if (repeats || parent.type === 'TryStatement') this.file(repeats ? parent : child, binding, target);
       if (repeats || isOutOfOrder(child, parent) || isEarlyClause(child, parent)) last = Infinity;
       child = parent;
