@@ -5,7 +5,7 @@ import lazy from '../../packages/plugin-lazy/src/plugin';
 import narrow from '../../packages/plugin-narrow/src/plugin';
 import specialize from '../../packages/plugin-specialize/src/plugin';
 import strip from '../../packages/plugin-strip/src/plugin';
-import preset from '../../packages/preset/src/babel';
+import sourcePreset from '../../packages/preset/src/babel';
 
 const PLUGINS = { fuse, lazy, narrow, specialize, strip };
 
@@ -13,6 +13,8 @@ export interface Settings {
   filename?: string;
   /** Run this pass alone, as its own plugin. By default the whole preset runs. */
   pass?: string;
+  /** A build of the preset to use instead of the sources. */
+  preset?: object;
   options?: object;
   assumptions?: Record<string, boolean>;
 }
@@ -43,7 +45,8 @@ function assertNoSharedNode(root: t.Node) {
 }
 
 /** Optimises some source, and fails on a shared node or an internal error. Types and JSX stay. */
-export function optimize(source: string, { filename = 'input.mjs', pass, options = {}, assumptions }: Settings = {}) {
+export function optimize(source: string, settings: Settings = {}) {
+  const { filename = 'input.mjs', pass, preset = sourcePreset, options = {}, assumptions } = settings;
   const use = pass ? { plugins: [[PLUGINS[pass], options]] } : { presets: [[preset, options]] };
   const result: any = transformSync(source, { ...parseSettings(filename), ...use, assumptions, ast: true });
   const sites: Site[] = result.metadata.residuum;

@@ -1,0 +1,26 @@
+import { optimize } from '../support/transform';
+import { describeFailure, fuzz } from './differential';
+import type { GeneratorName } from './programs';
+
+const RUNS = 300;
+
+/** The share of each generator's programs that a pass must rewrite, since agreement without a rewrite proves nothing. */
+const REWRITTEN: Record<GeneratorName, Record<string, number>> = {
+  specialize: {},
+  chains: {},
+  general: {},
+  mixed: {},
+};
+
+test.each(Object.keys(REWRITTEN) as GeneratorName[])('the preset keeps the behaviour of %s programs', (generator) => {
+  const { failure, compared, rewritten } = fuzz(generator, ({ source, filename }) => optimize(source, { filename }), {
+    seed: 1,
+    numRuns: RUNS,
+  });
+  if (failure) throw new Error(describeFailure(failure));
+  expect(compared / RUNS).toBeGreaterThan(0.9);
+  const short = Object.entries(REWRITTEN[generator]).filter(
+    ([pass, share]) => (rewritten[pass] ?? 0) < share * compared,
+  );
+  expect({ short, rewritten }).toEqual({ short: [], rewritten });
+});
