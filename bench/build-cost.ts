@@ -1,0 +1,80 @@
+// What the built preset adds to a build. Each measurement has a process of its own.
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { REAL_FILES, RUNAWAYS, SITES } from './build-cost/inputs';
+import type { Settings } from './harness/suite';
+import { startTable } from './harness/table';
+import { inOwnProcess } from './harness/timing';
+import { BENCH, workloadsIn, writeScratch } from './harness/workloads';
+
+interface Cost {
+  readonly milliseconds: number;
+  /** The peak of the whole process. */
+  readonly megabytes: number;
+  readonly applied: number;
+  readonly declined: number;
+}
+
+const SITE_COUNTS = [500, 5000] as const;
+const [MIN_RUNS, MAX_RUNS] = [3, 40];
+/** Small files run more often, until about this much source has gone through. */
+const BYTES_PER_MEASUREMENT = 4e6;
+
+const costOf = (file: string, setup: 'none' | 'residuum' | 'preset-env', runs: number): Cost =>
+  inOwnProcess('transform-cost.mjs', [file, setup, String(runs)], ['--max-old-space-size=8192']);
+
+const whole = (value: number): string => value.toFixed(0);
+const matching = <T>(only: RegExp, table: Record<string, T>) =>
+  Object.entries(table).filter(([name]) => only.test(name));
+
+function realFiles(only: RegExp): void {
+  const ratios = ['time', 'memory', 'preset-env time', 'preset-env memory'];
+  const printRow = startTable('against Babel with no plugin', 'kB', 'Babel ms', 'Babel MB', 'sites', ...ratios);
+  for (const name of REAL_FILES.filter((file) => only.test(file))) {
+    const file = join(BENCH, '../node_modules', name);
+    const { size } = statSync(file);
+    const runs =
+      size > BYTES_PER_MEASUREMENT ? 1 : Math.min(MAX_RUNS, MIN_RUNS + Math.floor(BYTES_PER_MEASUREMENT / size));
+    const bare = costOf(file, 'none', runs);
+    const ours = costOf(file, 'residuum', runs);
+    const relative = (cost: Cost) => [cost.milliseconds / bare.milliseconds, cost.megabytes / bare.megabytes];
+    const facts = [size / 1000, bare.milliseconds, bare.megabytes, ours.applied].map(whole);
+    printRow(name, ...facts, ...relative(ours), ...relative(costOf(file, 'preset-env', runs)));
+  }
+}
+
+function scaling(only: RegExp): void {
+  const printRow = startTable('ten times the sites', ...SITE_COUNTS.map((count) => `${count}: ms`), 'applied', 'ratio');
+  for (const [name, { prelude = '', site }] of matching(only, SITES)) {
+    const costWith = (count: number): Cost => {
+      const source = [prelude, ...Array.from({ length: count }, (_, n) => site(n))].join('\n');
+      return costOf(writeScratch('sites.mjs', source), 'residuum', MIN_RUNS);
+    };
+    const [few, many] = [costWith(SITE_COUNTS[0]), costWith(SITE_COUNTS[1])];
+    printRow(
+      name,
+      ...[few.milliseconds, many.milliseconds, many.applied].map(whole),
+      many.milliseconds / few.milliseconds,
+    );
+  }
+}
+
+function warmWorkloads(only: RegExp): void {
+  const printRow = startTable('specialising, once warm', 'ms', 'applied');
+  for (const { name, source } of ['specialize', 'specialize-more'].flatMap((folder) => workloadsIn(folder, only))) {
+    const { milliseconds, applied } = costOf(source, 'residuum', 10);
+    printRow(name, milliseconds, whole(applied));
+  }
+}
+
+function runaways(only: RegExp): void {
+  const printRow = startTable('runaway inputs, cold', 'ms', 'MB', 'applied', 'declined');
+  for (const [name, source] of matching(only, RUNAWAYS)) {
+    const { milliseconds, megabytes, applied, declined } = costOf(writeScratch('runaway.mjs', source), 'residuum', 1);
+    printRow(name, ...[milliseconds, megabytes, applied, declined].map(whole));
+  }
+}
+
+export default function buildCost({ only }: Settings): void {
+  for (const section of [realFiles, scaling, warmWorkloads, runaways]) section(only);
+}
