@@ -5,7 +5,7 @@ import ts from 'typescript-eslint';
 
 const PLUGINS = ['specialize', 'fuse', 'narrow', 'strip', 'lazy'].map((pass) => `plugin-${pass}`);
 
-/** Imports run one way: hosts → preset → plugins → core. */
+/** Imports run one way: hosts → host → preset → plugins → core. */
 const mayImport = (packages, allowed) => ({
   files: packages.map((name) => `packages/${name}/**`),
   rules: {
@@ -38,4 +38,6 @@ export default defineConfig(
   mayImport(['core'], []),
   mayImport(PLUGINS, ['core']),
   mayImport(['preset'], ['core', ...PLUGINS]),
+  mayImport(['host'], ['core', 'preset']),
+  mayImport(['bundlers', 'typescript', 'jest', 'cli'], ['core', 'preset', 'host']),
 );

@@ -29,17 +29,17 @@ const PASS_SWITCH: OptionRule = {
   accepts: (value) => typeof value === 'boolean' || isRecord(value),
 };
 
-/** Throws on an unknown or ill-typed option. */
-export function checkPresetOptions(options: Options): void {
+/** Throws on an unknown or ill-typed option. A host gives the rules for its own. */
+export function checkPresetOptions(options: Options, hostRules: Readonly<Record<string, OptionRule>> = {}): void {
   const switches = Object.fromEntries(PIPELINE.map(({ name }) => [name, PASS_SWITCH]));
-  checkOptions('residuum', options, { ...COMMON_RULES, ...switches });
+  checkOptions('residuum', options, { ...COMMON_RULES, ...switches, ...hostRules });
   for (const pass of PIPELINE) {
     const own = options[pass.name];
     if (isRecord(own)) checkOptions(`residuum (${pass.name})`, own, { ...pass.options });
   }
 }
 
-function stepsFor(options: Options): Step[] {
+export function stepsFor(options: Options): Step[] {
   return PIPELINE.flatMap((pass) => {
     const own = options[pass.name] ?? true;
     return own === false ? [] : [stepOf(pass, own === true ? {} : own)];

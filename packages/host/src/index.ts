@@ -1,0 +1,11 @@
+export * from './diagnostics';
+export * from './limits';
+export * from './loader';
+export * from './optimizer';
+export * from './options';
+export * from './resolutions';
+export * from './resolver';
+export * from './source-map';
+export * from './summary';
+export * from './syntax';
+export type { Output, PrintSettings } from './print';
