@@ -3,17 +3,17 @@ import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { PASS_NAMES } from '@residuum/core';
+import { builtPreset } from '../support/built';
 import { optimize } from '../support/transform';
 import { describeFailure, fuzz, judge, type Optimizer, type Summary } from './differential';
 import { GENERATORS, type GeneratorName, type Program } from './programs';
 
 const BATCH = 500;
-const built = require('residuum/babel');
 
 const optimizerWith =
   (options: object): Optimizer =>
   ({ source, filename }) =>
-    optimize(source, { filename, options, preset: built.default ?? built });
+    optimize(source, { filename, options, preset: builtPreset });
 const optimizer = optimizerWith({});
 
 function wholeNumber(text: string) {
