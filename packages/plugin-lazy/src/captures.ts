@@ -1,5 +1,6 @@
-import { asMethodCall, CALLING_METHODS, Declined, isCall, isConstant, isValueIgnored } from '@residuum/core';
-import { t, walk, type Binding, type Reference, type Unit } from '@residuum/core';
+import { asMethodCall, CALLING_METHODS, callMadeWith, Declined, isCall, isConstant } from '@residuum/core';
+import { isValueIgnored, t, walk } from '@residuum/core';
+import type { Binding, Reference, Unit } from '@residuum/core';
 
 /** A variable that deferred code uses and does not declare. */
 export interface Capture {
@@ -34,10 +35,7 @@ function varies(binding: Binding, references: Reference[], code: t.Node, unit: U
   const { scopes } = unit;
   if (binding.kind === 'import') {
     // Another module can assign what it exports. For a namespace or a function it is not worth a copy.
-    const isData = ({ node }: Reference): boolean => {
-      const parent = scopes.parentOf(scopes.wrapped(node));
-      return node.type === 'Identifier' && !(parent && 'callee' in parent && parent.callee === scopes.wrapped(node));
-    };
+    const isData = ({ node }: Reference): boolean => node.type === 'Identifier' && !callMadeWith(node, unit);
     const runsNow = (reference: Reference): boolean => !isInKeptClosure(reference, code, unit);
     return (
       binding.declaration.type !== 'ImportNamespaceSpecifier' && references.some(isData) && references.every(runsNow)

@@ -1,6 +1,7 @@
-import { bindingOfFunction, bindingsDeclaredBy, contains, Declined, isCall, isConstant } from '@residuum/core';
-import { literal, locatedAt, StatementEdits, suspendsItsFunction, t, unwrap, valueParameters } from '@residuum/core';
-import { declareVariant, type Annotation, type Binding, type Call, type Place, type Unit } from '@residuum/core';
+import { bindingOfFunction, bindingsDeclaredBy, callMadeWith, contains, declareVariant } from '@residuum/core';
+import { Declined, isConstant, literal, locatedAt, positionsOf, StatementEdits } from '@residuum/core';
+import { suspendsItsFunction, t, unwrap, valueParameters } from '@residuum/core';
+import type { Annotation, Binding, Call, Place, Unit } from '@residuum/core';
 import { checkCopyable, freeNamesOf } from './captures';
 import { checkMovable } from './movable';
 import { BY_NEED, findLazyDeclarations, isReadyMade } from './values/declarations';
@@ -55,15 +56,9 @@ function planFunction(fn: t.Function, names: readonly string[], unit: Unit): Laz
       'Declare it with `function` or `const`, and call it by that name.',
     );
   }
-  const positions = valueParameters(fn).flatMap((param, position) =>
-    bindingsDeclaredBy(param, unit).some(({ name }) => names.includes(name)) ? [position] : [],
-  );
+  const positions = positionsOf(fn, names);
   checkParameters(fn, positions, unit);
-  const direct = binding.references.flatMap(({ node }) => {
-    const callee = unit.scopes.wrapped(node);
-    const call = unit.scopes.parentOf(callee);
-    return call && isCall(call) && call.callee === callee ? [call] : [];
-  });
+  const direct = binding.references.flatMap(({ node }) => callMadeWith(node, unit) ?? []);
   const planned = direct.flatMap((call) => unit.attempt(placeOf(call), () => planCall(call, positions, unit)) ?? []);
   const isPrivate = !binding.exported && planned.length === binding.references.length;
   const hasWork = ({ call }: LazyCall): boolean => positions.some((i) => isWorthDeferring(call.arguments[i], unit));

@@ -1,4 +1,9 @@
 import { t } from '../babel';
+import { describe } from '../describe';
+import { functionBehind, returnedExpressions } from '../footprint/sources';
+import { isSubtype, NUMBER, NUMERIC, STRING } from '../types';
+import type { Unit } from '../unit';
+import { isCall, unwrap } from '../walk';
 import { literal } from './literals';
 
 /** Where the result of work that runs at its first use is kept. Each call gives a new node. */
@@ -12,6 +17,14 @@ export interface FirstUse {
 export function atFirstUse(slot: FirstUse, store: t.Expression, keep: t.Expression = literal(true)): t.Expression {
   const run = t.sequenceExpression([store, t.assignmentExpression('=', slot.ready(), keep), slot.value()]);
   return t.conditionalExpression(slot.ready(), slot.value(), run);
+}
+
+/** What to keep in the slot until then, if anything: V8 boxes a number that shares its place with `undefined`. */
+export function startValue(value: t.Node, unit: Unit): t.Expression | undefined {
+  const node = unwrap(value);
+  const fn = isCall(node) ? functionBehind(node.callee, unit) : undefined;
+  const types = (fn ? returnedExpressions(fn) : [node]).map((result) => describe(result, unit).type);
+  return types.some((type) => type & NUMBER && isSubtype(type, NUMERIC | STRING)) ? literal(0) : undefined;
 }
 
 // typeof a !== 'object' && typeof a !== 'function'

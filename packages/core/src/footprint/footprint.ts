@@ -1,13 +1,13 @@
 import { t } from '../babel';
 import { isWriteTarget } from '../primitives/builtins';
 import { STANDARD_GLOBALS } from '../primitives/table';
-import type { Binding } from '../scopes/model';
+import { isConstant, type Binding } from '../scopes/model';
 import type { Unit } from '../unit';
-import { isCall, isMember, literalKey, memberName, unwrap, walk, type Call, type Member } from '../walk';
+import { contains, isCall, isMember, literalKey, memberName, unwrap, walk, type Call, type Member } from '../walk';
 import { CALLING_METHODS, CHANGING_BUILTIN, CHANGING_METHODS, CREATING_BUILTIN } from './methods';
 import { isReadingMethod, SCALAR_BUILTIN } from './methods';
 import { ownersOf } from './owners';
-import { asMethodCall, functionBehind, isValueIgnored, type MethodCall } from './sources';
+import { asMethodCall, calleePath, functionBehind, isValueIgnored, sourcesOf, type MethodCall } from './sources';
 
 /**
  * - `writes`: changes an object that may have come from elsewhere.
@@ -17,9 +17,11 @@ import { asMethodCall, functionBehind, isValueIgnored, type MethodCall } from '.
  * - `logs`: writes to the console.
  * - `suspends`: awaits or yields.
  * - `properties`: reads a property or calls a method, which an object can make do anything.
+ * - `iterates`: keeps what it takes from an iterable, which for a Map is a new pair each time.
  * - `this`: uses `this`, `super`, `arguments` or `new.target`.
  */
-export type Deed = 'writes' | 'unseen' | 'computes' | 'varies' | 'logs' | 'suspends' | 'properties' | 'this';
+export type Deed =
+  'writes' | 'unseen' | 'computes' | 'varies' | 'logs' | 'suspends' | 'properties' | 'iterates' | 'this';
 
 /**
  * What some code visibly does, with the file's functions that it names. Getters, coercions and iterators are
@@ -48,7 +50,12 @@ const emptyFootprint = (): Footprint => ({
 const note = <Key>(map: Map<Key, t.Node>, key: Key, node: t.Node): void => void (map.has(key) || map.set(key, node));
 const scansByFunction = (): Map<t.Node, Scan> => new Map();
 
-export function footprintOf(roots: readonly t.Node[], unit: Unit): Footprint {
+/** `except` leaves out some parts of one of the functions. */
+export function footprintOf(
+  roots: readonly t.Node[],
+  unit: Unit,
+  except?: { fn: t.Function; parts: ReadonlySet<t.Node> },
+): Footprint {
   const own = new Scan(roots, unit);
   const known = unit.derived(scansByFunction);
   const total = emptyFootprint();
@@ -64,8 +71,10 @@ export function footprintOf(roots: readonly t.Node[], unit: Unit): Footprint {
       if (reached.has(fn)) continue;
       if (reached.add(fn).size > MOST_FUNCTIONS) note(total.deeds, 'unseen', fn);
       else {
-        const scan = known.get(fn) ?? new Scan([...fn.params, fn.body], unit);
-        known.set(fn, scan);
+        const skipped = fn === except?.fn ? except.parts : undefined;
+        const scan = (!skipped && known.get(fn)) || new Scan([...fn.params, fn.body], unit, skipped);
+        if (fn.type !== 'ArrowFunctionExpression') scan.found.deeds.delete('this');
+        if (!skipped) known.set(fn, scan);
         scans.push(scan);
       }
     }
@@ -89,8 +98,22 @@ function findMethods(unit: Unit): Map<string, t.Function[]> {
   return methods;
 }
 
-export const methodsNamed = (name: string, unit: Unit): readonly t.Function[] =>
-  unit.derived(findMethods).get(name) ?? [];
+/** The file's own functions that a method call may reach. */
+export function ownMethodsBehind({ receiver, name }: MethodCall, unit: Unit): readonly t.Function[] {
+  const binding = unit.scopes.bindingOf(unwrap(receiver));
+  const value = (binding && isConstant(binding) && sourcesOf(binding, unit).values[0]) || receiver;
+  const made = unwrap(value);
+  const isBuiltIn = made.type === 'NewExpression' ? !!calleePath(made.callee, unit) : made.type === 'ArrayExpression';
+  return isBuiltIn ? [] : (unit.derived(findMethods).get(name) ?? []);
+}
+
+/** Also through `f.bind(…)`, written in place or held by a constant. */
+function calledFunction(expression: t.Node, unit: Unit): t.Function | undefined {
+  const binding = unit.scopes.bindingOf(unwrap(expression));
+  const value = binding && isConstant(binding) ? sourcesOf(binding, unit).values[0] : expression;
+  const method = asMethodCall(value && unwrap(value));
+  return functionBehind(method?.name === 'bind' ? method.receiver : expression, unit);
+}
 
 /** One piece of code, without the functions that it names. */
 class Scan {
@@ -101,8 +124,9 @@ class Scan {
   constructor(
     roots: readonly t.Node[],
     private readonly unit: Unit,
+    skipped?: ReadonlySet<t.Node>,
   ) {
-    for (const root of roots) walk(root, (node) => this.visit(node));
+    for (const root of roots) walk(root, (node) => !skipped?.has(node) && this.visit(node));
   }
 
   private did(deed: Deed, node: t.Node): void {
@@ -122,8 +146,9 @@ class Scan {
       case 'NewExpression':
         return this.call(node);
       case 'ForOfStatement':
-        return this.did(node.await ? 'suspends' : 'properties', node);
+        return this.did(node.await ? 'suspends' : 'iterates', node);
       case 'SpreadElement':
+        return this.did('iterates', node);
       case 'ObjectPattern':
       case 'ArrayPattern':
       case 'ForInStatement':
@@ -160,14 +185,15 @@ class Scan {
       if (reference.writes) this.did('writes', node);
       else if (node.name === 'arguments') this.did('this', node);
       else if (node.name === 'console') this.did('logs', node);
-      else if (node.name === 'globalThis' || !STANDARD_GLOBALS.has(node.name)) this.did('varies', node);
+      else if (node.name === 'globalThis' || !(STANDARD_GLOBALS.has(node.name) || node.name === 'Intl'))
+        this.did('varies', node);
       return;
     }
     if (reference.writes) note(this.found.assigns, binding, node);
     // `count++` on its own tells the code nothing about `count`.
     if (!reference.writes || !isValueIgnored(this.unit.scopes.parentOf(node) ?? node, this.unit))
       note(this.found.reads, binding, node);
-    const fn = functionBehind(node, this.unit);
+    const fn = calledFunction(node, this.unit);
     if (fn) this.callees.add(fn);
   }
 
@@ -188,22 +214,23 @@ class Scan {
   }
 
   private call(node: Call | t.NewExpression): void {
-    const { scopes, builtins } = this.unit;
+    const { scopes } = this.unit;
     const callee = unwrap(node.callee);
     const method = asMethodCall(node);
     const host = method && scopes.globalName(unwrap(method.receiver));
-    const path = host === 'performance' ? `${host}.${method?.name}` : builtins.pathOf(callee);
+    const path = calleePath(callee, this.unit);
     if (host === 'console') return;
     if (path !== undefined) this.builtin(path, node);
     else if (method && !host) this.method(method);
     else if (node.type === 'NewExpression') this.did('unseen', node);
-    else if (!functionBehind(callee, this.unit)) this.foreign(node, callee);
+    else if (!calledFunction(callee, this.unit)) this.foreign(node, callee);
   }
 
   private builtin(path: string, node: Call | t.NewExpression): void {
     const [first, second] = node.arguments;
     if (/^(Array\.from|JSON\.\w+|\w+Array\.from)$/.test(path) && second) this.callback(second, node);
     if (!/^(Math|Number|String|parse|is)/.test(path)) this.did('properties', node);
+    if (path === 'Array.from') this.did('iterates', node);
     if (path === 'Date' && node.type === 'NewExpression' && first) return;
     if (VARYING.test(path) || path === 'Symbol') this.did('varies', node);
     else if (CHANGING_BUILTIN.test(path) && first) this.change(first, node);
@@ -211,8 +238,12 @@ class Scan {
     else if (!SCALAR_BUILTIN.test(path) && !CREATING_BUILTIN.test(path)) this.did('unseen', node);
   }
 
-  private method({ call, receiver, name }: MethodCall): void {
-    const defined = methodsNamed(name, this.unit);
+  private method(method: MethodCall): void {
+    const { call, receiver, name } = method;
+    if (calledFunction(call, this.unit)) return;
+    // A date format without an argument shows the present.
+    if (name === 'format' && call.arguments.length === 0) this.did('varies', call);
+    const defined = ownMethodsBehind(method, this.unit);
     const isBuiltIn = CHANGING_METHODS.has(name) || isReadingMethod(name);
     for (const fn of defined) this.callees.add(fn);
     if (CHANGING_METHODS.has(name)) this.change(receiver, call);
@@ -225,7 +256,7 @@ class Scan {
   /** A function that a built-in calls. One written in the file is scanned where it is named. */
   private callback(argument: t.Node, call: t.Node): void {
     const node = unwrap(argument);
-    if (t.isLiteral(node) || t.isBinaryExpression(node) || functionBehind(node, this.unit)) return;
+    if (t.isLiteral(node) || t.isBinaryExpression(node) || calledFunction(node, this.unit)) return;
     const path = this.unit.builtins.pathOf(node);
     if (path === undefined) this.foreign(call, node);
     else if (!SCALAR_BUILTIN.test(path) && path !== 'undefined') this.did('unseen', call);
@@ -242,6 +273,11 @@ class Scan {
     const isMethod = isCall(call) && asMethodCall(call)?.receiver === source;
     // A function that arrives as a value may be any closure of this file, effects and all.
     const isPlain = binding?.kind === 'import' ? !isHost && isCall(call) && call.arguments.length > 0 : isMethod;
-    this.did(isPlain && !isValueIgnored(call, this.unit) ? 'computes' : 'unseen', call);
+    // With no data of the caller's, as in `random(0, 1)`, its result must come from somewhere else.
+    const hasData = contains(
+      call,
+      (node) => (scopes.referenceOf(node)?.binding?.scope.kind ?? 'program') !== 'program',
+    );
+    this.did(isPlain && hasData && !isValueIgnored(call, this.unit) ? 'computes' : 'unseen', call);
   }
 }

@@ -1,21 +1,26 @@
 import { t } from '../babel';
+import { describe } from '../describe';
 import type { Binding } from '../scopes/model';
+import { isSubtype, PRIMITIVE } from '../types';
 import type { Unit } from '../unit';
 import { isCall, isMember, memberName, unwrap, type Call } from '../walk';
-import { methodsNamed } from './footprint';
+import { ownMethodsBehind } from './footprint';
 import { CHAINING_METHODS, CHANGING_BUILTIN, COPYING_METHODS, CREATING_BUILTIN, ITERATING_METHODS } from './methods';
 import { CHANGING_METHODS, PICKING_METHODS, SCALAR_BUILTIN, SCALAR_METHODS } from './methods';
 import { foldInto } from './owners';
-import { alternativesOf, asMethodCall, functionBehind, isPlainVariable, methodCallTaking } from './sources';
+import { alternativesOf, asMethodCall, calleePath, functionBehind, isPlainVariable, methodCallTaking } from './sources';
 import { returnedExpressions, sourcesOf, valueParameters, type MethodCall } from './sources';
 
 /**
  * How many levels of a value may be objects that are new each time: 0 for a primitive or an object that
  * existed before, 1 for a new array of those, and so on. Only at 0 can nobody tell two results apart.
+ * `Infinity` also stands for objects that change when they are read: iterators, and `/g` expressions.
  */
 export type Freshness = number;
 
 const DEEPEST = 4;
+/** Plain data of any depth. */
+const PARSED = 1000;
 const MOST_STEPS = 5000;
 const inside = (freshness: Freshness): Freshness => Math.max(freshness - 1, 0);
 
@@ -54,7 +59,7 @@ class Measure {
         return binding ? this.variable(binding) : 0;
       }
       case 'RegExpLiteral':
-        return 1;
+        return /[gy]/.test(node.flags) ? Infinity : 1;
       case 'ArrayExpression':
         return 1 + this.most(node.elements);
       case 'ObjectExpression':
@@ -175,10 +180,10 @@ class Measure {
   }
 
   private call(node: Call | t.NewExpression): Freshness {
-    const path = this.unit.builtins.pathOf(node.callee);
+    const path = calleePath(node.callee, this.unit);
     if (path !== undefined) return this.builtin(path, node);
     const method = asMethodCall(node);
-    if (method) return methodsNamed(method.name, this.unit).length > 0 ? Infinity : this.method(method);
+    if (method) return ownMethodsBehind(method, this.unit).length > 0 ? Infinity : this.method(method);
     const fn = isCall(node) ? functionBehind(node.callee, this.unit) : undefined;
     const spreads = node.arguments.some((argument) => argument.type === 'SpreadElement');
     return fn ? this.apply(fn, (i) => (spreads ? this.most(node.arguments) : this.of(node.arguments[i]))) : Infinity;
@@ -210,13 +215,21 @@ class Measure {
     const [first, second] = node.arguments;
     if (SCALAR_BUILTIN.test(path)) return node.type === 'NewExpression' ? 1 : 0;
     if (CHANGING_BUILTIN.test(path)) return this.most(node.arguments);
-    if (/^(Date|RegExp|Object\.keys|\w+Array(\.\w+)?)$/.test(path)) return 1;
+    if (path === 'JSON.parse' && !second) return PARSED;
+    if (path === 'RegExp') return this.isStateless(first, second) ? 1 : Infinity;
+    if (/^(Date|Intl\.\w+|Object\.keys|\w+Array(\.\w+)?)$/.test(path)) return 1;
     if (!CREATING_BUILTIN.test(path) || path === 'JSON.parse') return Infinity;
     if (path === 'Array.from' && first && second) return 1 + this.callbackResult(second, () => this.element(first));
     if (path === 'Array.from' && first) return 1 + this.element(first);
     if (path === 'Object.entries') return 2 + inside(this.of(first));
     if (/^((Weak)?Map|Object\.fromEntries)$/.test(path)) return 1 + inside(inside(this.of(first)));
     return /^((Weak)?Set|Object\.values)$/.test(path) ? 1 + inside(this.of(first)) : 1 + this.most(node.arguments);
+  }
+
+  /** `new RegExp(other)` takes the other's flags. */
+  private isStateless(source: t.Node | undefined, flags: t.Node | undefined): boolean {
+    if (flags) return flags.type === 'StringLiteral' && !/[gy]/.test(flags.value);
+    return !source || isSubtype(describe(source, this.unit).type, PRIMITIVE) || asMethodCall(source)?.name === 'join';
   }
 
   private method({ call, receiver, name }: MethodCall): Freshness {

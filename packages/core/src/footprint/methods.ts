@@ -20,10 +20,10 @@ export const CHANGING_METHODS = names(
 export const CHAINING_METHODS = names('add copyWithin fill reverse set sort');
 
 export const SCALAR_METHODS = names(
-  `charAt charCodeAt codePointAt endsWith every findIndex findLastIndex forEach getDate getDay getFullYear getHours
-  getMinutes getMonth getSeconds getTime has hasOwnProperty includes indexOf join lastIndexOf localeCompare normalize
-  padEnd padStart repeat replace replaceAll search some startsWith substr substring test toExponential toFixed
-  toISOString toLocaleString toLowerCase toPrecision toString toUpperCase trim trimEnd trimStart`,
+  `charAt charCodeAt codePointAt compare endsWith every findIndex findLastIndex forEach format getDate getDay
+  getFullYear getHours getMinutes getMonth getSeconds getTime has hasOwnProperty includes indexOf join lastIndexOf
+  localeCompare normalize padEnd padStart repeat replace replaceAll search some startsWith substr substring test
+  toExponential toFixed toISOString toLocaleString toLowerCase toPrecision toString toUpperCase trim trimEnd trimStart`,
 );
 
 /** They give one of their receiver's elements. */
@@ -47,7 +47,7 @@ export const SCALAR_BUILTIN =
 
 /** Built-in functions and constructors that give a new object and only read their arguments. */
 export const CREATING_BUILTIN =
-  /^(\w*Array(\.(from|of))?|(Weak)?(Map|Set)|RegExp|\w*Error|ArrayBuffer|Object\.(keys|values|entries|fromEntries|create)|JSON\.parse)$/;
+  /^(\w*Array(\.(from|of))?|(Weak)?(Map|Set)|RegExp|Intl\.[A-Z]\w+|\w*Error|ArrayBuffer|Object\.(keys|values|entries|fromEntries|create)|JSON\.parse)$/;
 
 /** Built-in functions that change their first argument and give it back. */
 export const CHANGING_BUILTIN = /^Object\.(assign|freeze|seal)$/;

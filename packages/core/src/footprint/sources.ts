@@ -17,6 +17,15 @@ export function functionBehind(expression: t.Node, { scopes }: Unit): t.Function
   return t.isFunction(fn) ? fn : undefined;
 }
 
+/** Like `Builtins.pathOf`, and also for what hosts define: `Intl.Collator`, `performance.now`. */
+export function calleePath(callee: t.Node, { builtins, scopes }: Unit): string | undefined {
+  const node = unwrap(callee);
+  const host = isMember(node) ? scopes.globalName(unwrap(node.object)) : undefined;
+  return isMember(node) && (host === 'Intl' || host === 'performance')
+    ? `${host}.${memberName(node)}`
+    : builtins.pathOf(node);
+}
+
 /** The variable that a function is declared as. */
 export function bindingOfFunction(fn: t.Node, { scopes }: Unit): Binding | undefined {
   if (fn.type === 'FunctionDeclaration') return fn.id ? scopes.bindingOf(fn.id) : undefined;
@@ -30,6 +39,19 @@ export const valueParameters = ({ params }: t.Function): t.Function['params'] =>
 
 export const bindingsDeclaredBy = (node: t.Node, { scopes }: Unit): Binding[] =>
   Object.values(t.getOuterBindingIdentifiers(node)).flatMap((id) => scopes.bindingOf(id) ?? []);
+
+/** The places in a call of the parameters that declare some names. */
+export const positionsOf = (fn: t.Function, names: readonly string[]): number[] =>
+  valueParameters(fn).flatMap((param, position) =>
+    Object.keys(t.getBindingIdentifiers(param)).some((name) => names.includes(name)) ? [position] : [],
+  );
+
+/** The call of which an expression is the callee. */
+export function callMadeWith(expression: t.Node, { scopes }: Unit): Call | undefined {
+  const callee = scopes.wrapped(expression);
+  const call = scopes.parentOf(callee);
+  return call && isCall(call) && call.callee === callee ? call : undefined;
+}
 
 export function returnedExpressions(fn: t.Function): t.Node[] {
   if (fn.body.type !== 'BlockStatement') return [fn.body];

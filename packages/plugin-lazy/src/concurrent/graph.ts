@@ -1,4 +1,4 @@
-import { bindingOfFunction, bindingsDeclaredBy, footprintOf, isCall, t, walk } from '@residuum/core';
+import { bindingOfFunction, bindingsDeclaredBy, callMadeWith, footprintOf, t, walk } from '@residuum/core';
 import type { Binding, Reference, Unit } from '@residuum/core';
 
 /** One `const … = await …` of a run. */
@@ -73,11 +73,9 @@ function isReadUnseen(binding: Binding, last: Binding, inRun: ReadonlySet<t.Node
       for (; node && node !== binding.scope.fn.node && !inRun.has(node); node = scopes.parentOf(node))
         if (t.isFunction(node) || t.isClass(node)) outermost = node;
       if (node && inRun.has(node)) continue;
-      const user = scopes.parentOf(scopes.wrapped(reference.node));
-      const isCalled = !!user && isCall(user) && user.callee === scopes.wrapped(reference.node);
       const holder = outermost && bindingOfFunction(outermost, unit);
       if (holder && !holder.reassigned) seen.add(holder);
-      else if (outermost || !isCalled) return true;
+      else if (outermost || !callMadeWith(reference.node, unit)) return true;
     }
   }
   return false;

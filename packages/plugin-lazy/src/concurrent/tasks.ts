@@ -1,5 +1,6 @@
 import { assign, bindingsDeclaredBy, contains, declare, Declined, locatedAt, member } from '@residuum/core';
-import { SourceError, StatementEdits, statementListOf, t, unwrap, walk, type Unit } from '@residuum/core';
+import { SourceError, StatementEdits, statementListOf, t, unwrap, walk } from '@residuum/core';
+import type { Unit } from '@residuum/core';
 import { buildGraph, isChain, showGraph, type Step } from './graph';
 
 const id = t.identifier;

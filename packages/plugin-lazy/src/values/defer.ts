@@ -1,6 +1,6 @@
-import { locatedAt, StatementEdits, t, type Place, type Unit } from '@residuum/core';
+import { locatedAt, startValue, StatementEdits, t, type Place, type Unit } from '@residuum/core';
 import { findLazyDeclarations } from './declarations';
-import { Rewrite, startValue, useCopies } from './forms';
+import { Rewrite, useCopies } from './forms';
 import { Planner, type Form, type Plan } from './plan';
 import { shareEqualParts } from './sharing';
 

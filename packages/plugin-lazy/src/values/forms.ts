@@ -1,14 +1,4 @@
-import {
-  assign,
-  atFirstUse,
-  declare,
-  describe,
-  functionBehind,
-  isCall,
-  isSubtype,
-  keepShorthandHonest,
-} from '@residuum/core';
-import { literal, locatedAt, NUMBER, NUMERIC, returnedExpressions, STRING, t, unwrap } from '@residuum/core';
+import { assign, atFirstUse, declare, keepShorthandHonest, literal, locatedAt, t } from '@residuum/core';
 import type { StatementEdits, Unit } from '@residuum/core';
 import type { Plan } from './plan';
 import type { Read } from './reads';
@@ -36,14 +26,6 @@ export function useCopies({ copied, releases, bindings }: Plan, unit: Unit): Cop
     }
     return { name, of, clears: releases && references.every(({ scope }) => scope.fn === bindings[0]?.scope.fn) };
   });
-}
-
-/** V8 boxes a number that shares its variable with `undefined`. */
-export function startValue(value: t.Node, unit: Unit): t.Expression | undefined {
-  const node = unwrap(value);
-  const fn = isCall(node) ? functionBehind(node.callee, unit) : undefined;
-  const types = (fn ? returnedExpressions(fn) : [node]).map((result) => describe(result, unit).type);
-  return types.some((type) => type & NUMBER && isSubtype(type, NUMERIC | STRING)) ? literal(0) : undefined;
 }
 
 /** Rewrites the reads of one lazy value, and gives the statements that replace its declaration. */

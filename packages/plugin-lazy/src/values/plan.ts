@@ -1,5 +1,6 @@
-import { bindingsDeclaredBy, contains, countNodes, Declined, isSubtype, PRIMITIVE, t, unwrap } from '@residuum/core';
-import { statementListOf, type Binding, type Reference, type Scope, type Unit } from '@residuum/core';
+import { bindingsDeclaredBy, contains, countNodes, Declined, isSubtype, PRIMITIVE } from '@residuum/core';
+import { statementListOf, t, unwrap } from '@residuum/core';
+import type { Binding, Reference, Scope, Unit } from '@residuum/core';
 import { checkCopyable, freeNamesOf, type Capture } from '../captures';
 import { checkMovable } from '../movable';
 import type { LazyDeclaration } from './declarations';

@@ -1,5 +1,6 @@
-import { alwaysEvaluates, forEachChild, isConstant, mayRepeat, statementAround, t } from '@residuum/core';
-import { statementListOf, type Reference, type Unit } from '@residuum/core';
+import { alwaysEvaluates, forEachChild, isConstant, mayRepeat, statementAround, statementListOf } from '@residuum/core';
+import { t } from '@residuum/core';
+import type { Reference, Unit } from '@residuum/core';
 
 /** A read of a lazy value, and what lies between it and the declaration. */
 export interface Read {

@@ -1,14 +1,6 @@
-import {
-  alwaysEvaluates,
-  arePrimitives,
-  atFirstUse,
-  canDuplicate,
-  childKeys,
-  contains,
-  describe,
-} from '@residuum/core';
-import { footprintOf, freshnessOf, functionBehind, isCall, isConstant, isMember, isSubtype } from '@residuum/core';
-import { literal, memberName, PRIMITIVE, READS, slotsOf, t, unwrap, walk } from '@residuum/core';
+import { alwaysEvaluates, arePrimitives, atFirstUse, canDuplicate, childKeys, contains } from '@residuum/core';
+import { describe, footprintOf, freshnessOf, functionBehind, isCall, isConstant, isMember } from '@residuum/core';
+import { isSubtype, literal, memberName, PRIMITIVE, READS, slotsOf, t, unwrap, walk } from '@residuum/core';
 import type { Binding, Footprint, StatementEdits, Unit } from '@residuum/core';
 import type { Plan } from './plan';
 
@@ -126,7 +118,7 @@ const isAssignedIn = (group: readonly Occurrence[], binding: Binding, unit: Unit
 
 /** A pure mark says that writes do not matter. It does not say that the result is always the same. */
 function onlyComputes({ assigns, changes, deeds }: Footprint, marked: boolean): boolean {
-  const allowed = marked ? ['properties', 'logs', 'writes'] : ['properties'];
+  const allowed = ['properties', 'iterates', ...(marked ? ['logs', 'writes'] : [])];
   return (marked || assigns.size + changes.size === 0) && [...deeds.keys()].every((deed) => allowed.includes(deed));
 }
 
