@@ -9,6 +9,7 @@ const REWRITTEN: Record<GeneratorName, Record<string, number>> = {
   specialize: {},
   chains: {},
   general: {},
+  lazy: { lazy: 0.4 },
   mixed: {},
 };
 

@@ -16,6 +16,7 @@ export const GENERATORS = {
   specialize: [...LANGUAGE, 'specialize', 'interpreters'],
   chains: [...LANGUAGE, 'chains'],
   general: [...LANGUAGE, 'type-tests', 'waste'],
+  lazy: [...LANGUAGE, 'lazy'],
   mixed: [...LANGUAGE, 'specialize', 'interpreters', 'chains', 'type-tests', 'waste', 'lazy'],
 };
 

@@ -152,8 +152,20 @@
     }
   }
 
+  async function later(ticks, value) {
+    while (ticks-- > 0) await undefined;
+    return value;
+  }
+
+  const replaceable = [
+    [Math, 'floor', 'abs', 'max'],
+    [Object, 'values'],
+    [String.prototype, 'trim'],
+    [Array.prototype, 'filter', 'some', 'flatMap'],
+  ].flatMap(([owner, ...names]) => names.map((name) => [owner, name, owner[name]]));
+
   Object.assign(globalThis, {
-    ...{ log, attempt, watched, traced, boxed, iterable, lookalike, overriding, revoked, scramble, Subclass },
+    ...{ log, attempt, watched, traced, boxed, iterable, lookalike, overriding, revoked, scramble, later, Subclass },
     opaque: (value) => value,
     proxied: (items) => proxy(items, {}),
     fail(reason) {
@@ -161,6 +173,7 @@
     },
     startTrace() {
       for (const name of Object.keys(globalThis)) if (!ownGlobals.has(name)) Reflect.deleteProperty(globalThis, name);
+      for (const [owner, name, original] of replaceable) owner[name] = original;
       [lines, identities, spies] = [[], new Map(), 0];
       return lines;
     },
