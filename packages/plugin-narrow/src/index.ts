@@ -1,5 +1,24 @@
 import type { Pass } from '@residuum/core';
+import { declarePredicates, PREDICATES_RULE, type Predicates } from './declared';
+import { Folder } from './folder';
+import { planInlining } from './inline';
+import { foldInside } from './walk';
 
-export type NarrowOptions = Record<never, never>;
+export type { Predicates };
 
-export const narrow: Pass<NarrowOptions> = { name: 'narrow', options: {}, run() {} };
+export interface NarrowOptions {
+  /** What functions of other modules test, by module and export name. */
+  readonly predicates?: Predicates;
+}
+
+export const narrow: Pass<NarrowOptions> = {
+  name: 'narrow',
+  options: { predicates: PREDICATES_RULE },
+  run(unit, { predicates }) {
+    if (predicates) declarePredicates(unit, predicates);
+    const folder = new Folder(unit);
+    planInlining(folder);
+    foldInside(folder, unit.program);
+    folder.commit();
+  },
+};

@@ -21,6 +21,7 @@ function orderOf(analysis: Analysis, name: t.Node): number {
 function store(analysis: Analysis, name: t.Node, fact: Fact): void {
   const { scopes } = analysis.unit;
   const binding = scopes.bindingOf(name);
+  analysis.variables.quiet &&= binding?.identifier === name;
   // A global, or a name inside `with`, may have a setter.
   if (!binding || binding.opaque || scopes.referenceOf(name)?.dynamic) analysis.variables.disturb();
   if (binding && !scopes.referenceOf(name)?.dynamic) analysis.variables.write(binding, fact, orderOf(analysis, name));

@@ -23,8 +23,15 @@ export function call(analysis: Analysis, node: t.CallExpression): Branches | und
     if (tests !== undefined) return typeTest(analysis, node, first, tests);
   }
   const summary = plain ? analysis.file.summaryOf(node) : undefined;
+  const helper = unit.scopes.referenceOf(callee);
+  // A helper that is not yet defined throws.
+  const early =
+    helper?.binding &&
+    helper.binding.kind !== 'import' &&
+    summary?.harmless &&
+    !unit.scopes.hasRun(helper.binding, helper);
   if (!summary?.harmless) visit(analysis, callee);
-  if (summary) return summarizedCall(analysis, node, summary);
+  if (summary) return summarizedCall(analysis, node, early ? { ...summary, harmless: false } : summary);
   for (const argument of node.arguments) visit(analysis, argument);
   variables.disturb();
   refine(analysis, callee, ofType(FUNCTION));
@@ -37,6 +44,7 @@ function typeTest(analysis: Analysis, node: t.CallExpression, argument: t.Node, 
   const reference = analysis.unit.scopes.referenceOf(unwrap(argument));
   const repeated = reference?.binding && !reference.dynamic && analysis.variables.markUnrevoked(reference.binding);
   if (repeated || analysis.valueOf(argument).proxyFree) analysis.harmless.add(node);
+  else analysis.variables.quiet = false;
   return splitOnType(analysis, argument, type);
 }
 

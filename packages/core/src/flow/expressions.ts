@@ -1,7 +1,7 @@
 import type { t } from '../babel';
 import type { BinaryOperator } from '../primitives/operators';
 import { isTypeOnly } from '../scopes/syntax';
-import { FUNCTION, isSubtype, NULLISH, PRIMITIVE, TRUTHY } from '../types';
+import { FUNCTION, isSubtype, NULLISH, PRIMITIVE, STRINGABLE, TRUTHY } from '../types';
 import { forEachChild, unwrap, type Member } from '../walk';
 import type { Analysis } from './analysis';
 import { assign, update } from './assignments';
@@ -96,7 +96,7 @@ function comparison(analysis: Analysis, node: t.BinaryExpression): Branches {
   const negated = node.operator.startsWith('!');
   const operator = (negated ? `=${node.operator.slice(1)}` : node.operator) as BinaryOperator;
   const testsNull = operator === '==' && (isSubtype(left.fact.type, NULLISH) || isSubtype(right.fact.type, NULLISH));
-  if (operator !== '===' && !testsNull && !isSubtype(left.fact.type | right.fact.type, PRIMITIVE)) variables.disturb();
+  if (operator !== '===' && !testsNull && !isSubtype(left.fact.type | right.fact.type, STRINGABLE)) variables.disturb();
   const branches = splitOnComparison(analysis, operator, left, right);
   return negated ? swapped(branches) : branches;
 }
@@ -135,6 +135,7 @@ function read(analysis: Analysis, node: t.Identifier | t.JSXIdentifier): void {
   if (fact !== ANYTHING) analysis.reads.set(reference, fact);
   // A global may be a getter.
   if (reference.dynamic || (!binding && node.name !== 'undefined')) return analysis.variables.disturb();
+  analysis.variables.quiet &&= !binding || analysis.unit.scopes.isSafeToRead(reference);
   const fresh = binding && analysis.fresh.get(binding);
   if (fresh && fresh.loop === analysis.loop) analysis.freshReads.set(reference, fresh.type);
 }
@@ -153,7 +154,9 @@ export function visit(analysis: Analysis, expression: t.Node): void {
     case 'BooleanLiteral':
     case 'BigIntLiteral':
     case 'NullLiteral':
+      return;
     case 'ThisExpression':
+      variables.quiet = false;
       return;
     case 'MemberExpression':
       visitOperands(analysis, node);

@@ -56,6 +56,7 @@ export function statement(analysis: Analysis, node: t.Node, labels: readonly str
       return leave(analysis, node.argument ?? undefined);
     case 'ThrowStatement':
       visit(analysis, node.argument);
+      variables.quiet = false;
       variables.state = undefined;
       return;
     case 'BreakStatement':
@@ -77,6 +78,7 @@ export function statement(analysis: Analysis, node: t.Node, labels: readonly str
       return tryStatement(analysis, node);
     case 'WithStatement':
       visit(analysis, node.object);
+      variables.disturb();
       return statement(analysis, node.body);
     case 'ExportNamedDeclaration':
     case 'ExportDefaultDeclaration':

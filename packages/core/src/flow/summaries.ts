@@ -75,5 +75,5 @@ export function summarize(fn: t.Function, analysis: Analysis): Summary {
     if (result === ANYTHING) break;
     result = join(result, node ? withOrigin(analysis.valueOf(node), undefined) : ofType(UNDEFINED));
   }
-  return { yes: factsIn(exits.yes.state), no: factsIn(exits.no.state), result, harmless: false };
+  return { yes: factsIn(exits.yes.state), no: factsIn(exits.no.state), result, harmless: variables.quiet };
 }

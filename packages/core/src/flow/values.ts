@@ -3,7 +3,7 @@ import { describe, SHORT_CIRCUITS, type Assume } from '../describe';
 import { describeBinary, describeUnary, foldBinary, foldUnary, type BinaryOperator } from '../primitives/operators';
 import type { Reference } from '../scopes/model';
 import { FALSE, FALSY, FRESH_ARRAY, FRESH_OBJECT, NEVER, STRING, TRUE, TRUTHY } from '../types';
-import { isSubtype, TYPEOF_TAGS, UNDEFINED, ZERO, type Type } from '../types';
+import { decide, isSubtype, NULLISH, TYPEOF_TAGS, UNDEFINED, ZERO, type Type } from '../types';
 import type { Unit } from '../unit';
 import { memberName, unwrap } from '../walk';
 import { ANYTHING, join, NOTHING, ofConstant, ofType, oneOf, PLAIN_FUNCTION, restrict } from './facts';
@@ -47,8 +47,13 @@ function ownValueOf(node: t.Node, known: Knowledge): Fact | undefined {
     case 'Identifier': {
       const reference = known.unit.scopes.referenceOf(node);
       if (reference?.binding) return known.factAt(reference);
-      return known.unit.builtins.pathOf(node) === 'NaN' ? ofConstant(NaN) : undefined;
+      return builtinValue(node, known);
     }
+    case 'MemberExpression':
+      return builtinValue(node, known);
+    case 'OptionalMemberExpression':
+    case 'OptionalCallExpression':
+      return alwaysStops(node, known) ? ofType(UNDEFINED) : undefined;
     case 'ArrayExpression':
       return ofType(FRESH_ARRAY);
     case 'ObjectExpression':
@@ -81,6 +86,21 @@ function ownValueOf(node: t.Node, known: Knowledge): Fact | undefined {
     default:
       return undefined;
   }
+}
+
+/** Code that asks whether a built-in exists means to run on engines without it. */
+function builtinValue(node: t.Node, { unit }: Knowledge): Fact | undefined {
+  const path = unit.builtins.pathOf(node);
+  if (path === 'NaN') return ofConstant(NaN);
+  return path === undefined || /^(undefined|Infinity|Math\.[A-Z].*)$/.test(path) ? undefined : ANYTHING;
+}
+
+/** Whether the first `?.` of a chain always finds nothing. */
+function alwaysStops(chain: t.Node, known: Knowledge): boolean {
+  let [node, optional] = [chain, false];
+  while (node.type === 'OptionalMemberExpression' || node.type === 'OptionalCallExpression')
+    [node, optional] = [node.type === 'OptionalCallExpression' ? node.callee : node.object, node.optional];
+  return optional && node.type === 'Identifier' && decide(valueOf(node, known).type, NULLISH) === true;
 }
 
 function templateValue({ quasis, expressions }: t.TemplateLiteral, known: Knowledge): Fact {

@@ -29,6 +29,8 @@ interface Variable {
 export class Variables {
   state: State = NO_FACTS;
   writeCount = 0;
+  /** So far the function can do nothing but return. */
+  quiet = true;
   /** Leaving a block with a `using` in it runs code at places that the walk does not see. */
   disposes = false;
   /** The highest order that the walk has passed. */
@@ -96,6 +98,7 @@ export class Variables {
   /** Code that the walk cannot see may run here. */
   disturb(): void {
     this.disturbedAt = this.now;
+    this.quiet = false;
     this.state &&= withoutOddSlots(this.state);
   }
 

@@ -1,0 +1,109 @@
+import { childKeys, isTypeOnly, isWrapper, keepShorthandHonest, slotsOf, statementListOf } from '@residuum/core';
+import { t, unwrap } from '@residuum/core';
+import { foldExpression } from './expressions';
+import type { Folder, Use } from './folder';
+import { foldBody, foldList } from './statements';
+
+function useOf(parent: t.Node, key: string, own: Use): Use {
+  if (key === 'callee') return parent.type === 'NewExpression' ? 'value' : 'reference';
+  if (key === 'tag') return 'reference';
+  if (key === 'test') return parent.type === 'SwitchCase' ? 'value' : 'test';
+  switch (parent.type) {
+    case 'ExpressionStatement':
+      return 'effect';
+    case 'UnaryExpression':
+      if (parent.operator === '!') return 'test';
+      return parent.operator === 'delete' || parent.operator === 'typeof' ? 'reference' : 'value';
+    case 'ConditionalExpression':
+      return own === 'reference' ? 'value' : own;
+    case 'LogicalExpression':
+      // In a test, `a ?? b` still needs to tell a missing `a` from a falsy one.
+      if (key === 'left') return parent.operator !== '??' && (own === 'test' || own === 'effect') ? 'test' : 'value';
+      return own === 'reference' ? 'value' : own;
+    default:
+      return isWrapper(parent) ? own : 'value';
+  }
+}
+
+/** Whether an expression, unlike the operator that it came out of, would mean something more in this place. */
+function gainsMeaning(folder: Folder, replacement: t.Node, place: t.Node, use: Use): boolean {
+  const node = unwrap(replacement);
+  const { scopes } = folder.unit;
+  const parent = scopes.parentOf(scopes.wrapped(place));
+  if (t.isFunction(node) || node.type === 'ClassExpression') {
+    const names = /^(VariableDeclarator|Assignment\w+|\w+Property|ExportDefaultDeclaration)$/;
+    return !('id' in node && node.id) && names.test(parent?.type ?? '');
+  }
+  if (node.type.startsWith('Optional') && scopes.parentOf(place)?.type === 'TSNonNullExpression') return true;
+  if (use !== 'reference') return false;
+  const operator = parent?.type === 'UnaryExpression' ? parent.operator : undefined;
+  if (node.type !== 'Identifier') return operator !== 'typeof' && node.type.endsWith('MemberExpression');
+  const reference = scopes.referenceOf(node);
+  return operator === 'delete' || !reference?.binding || reference.dynamic || node.name === 'eval';
+}
+
+// (true && object.method)()  →  (0, object.method)(), which has no `this` either.
+function foldChild(folder: Folder, child: t.Node, use: Use): t.Node {
+  const folded = foldExpression(folder, child, use);
+  if (folded === child) return child;
+  folder.keepLicences([child], () => folded);
+  if (!gainsMeaning(folder, folded, child, use)) return folded;
+  return t.sequenceExpression([t.numericLiteral(0), folded as t.Expression]);
+}
+
+function foldSlot(folder: Folder, parent: t.Node, key: string, own: Use): void {
+  const slots = slotsOf(parent);
+  const slot = slots[key];
+  if (!slot) return;
+  if (Array.isArray(slot)) {
+    if (slot === statementListOf(parent)) return foldList(folder, parent, key);
+    for (let index = 0; index < slot.length; index++) {
+      const child = slot[index];
+      const folded = child && foldChild(folder, child, 'value');
+      if (folded && folded !== child) folder.later(() => (slot[index] = folded));
+    }
+    return;
+  }
+  const isBody =
+    (key === 'body' || parent.type === 'IfStatement') && slot.type !== 'BlockStatement' && t.isStatement(slot);
+  const folded = isBody ? foldBody(folder, slot) : foldChild(folder, slot, useOf(parent, key, own));
+  if (folded === slot) return;
+  folder.later(() => {
+    slots[key] = key === 'alternate' && t.isBlockStatement(folded) && folded.body.length === 0 ? null : folded;
+    if (parent.type === 'ObjectProperty' && parent.shorthand) keepShorthandHonest(parent);
+  });
+}
+
+const OWNERS: ReadonlySet<string> = new Set([
+  ...(t.FLIPPED_ALIAS_KEYS['Function'] ?? []),
+  'ClassProperty',
+  'ClassPrivateProperty',
+  'ClassAccessorProperty',
+  'StaticBlock',
+]);
+
+/** Folds what is inside a node that itself stays. */
+export function foldInside(folder: Folder, node: t.Node, use: Use = 'value'): void {
+  if (node.type.startsWith('TS') && isTypeOnly(node)) return;
+  if (OWNERS.has(node.type)) return foldOwner(folder, node);
+  const guards = node.type === 'IfStatement' || node.type === 'ConditionalExpression';
+  for (const key of childKeys(node)) {
+    foldSlot(folder, node, key, use);
+    if (guards && key === 'test') folder.guards.push(node.test);
+  }
+  if (guards) folder.guards.pop();
+}
+
+function foldOwner(folder: Folder, node: t.Node): void {
+  const { owner, guards } = folder;
+  // Ambient classes are not analysed.
+  if (!folder.unit.scopes.parentOf(node)) return;
+  for (const key of childKeys(node)) {
+    const inside = key === 'params' || key === 'body' || key === 'value';
+    folder.owner = inside ? node : owner;
+    folder.guards = inside ? [] : guards;
+    foldSlot(folder, node, key, 'value');
+  }
+  folder.owner = owner;
+  folder.guards = guards;
+}
