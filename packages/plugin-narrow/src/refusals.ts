@@ -7,6 +7,11 @@ export const SLOPPY_FUNCTION: Refusal = {
   remedy: "Add 'use strict', or assign the function to a variable.",
 };
 
+export const COMMONJS_EXPORT: Refusal = {
+  reason: 'the test is constant, but Node reads the names of CommonJS exports from the branch that never runs',
+  remedy: 'Delete the branch, or assign the export outside it.',
+};
+
 /** How many enclosing tests are compared with a test. */
 const NEAREST = 3;
 

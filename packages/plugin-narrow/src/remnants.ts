@@ -1,4 +1,4 @@
-import { contains, t, walk } from '@residuum/core';
+import { contains, memberName, t, walk } from '@residuum/core';
 import type { Binding, Unit } from '@residuum/core';
 
 const ownsItsVars = (node: t.Node): boolean => t.isFunction(node) || t.isClass(node) || node.type === 'TSModuleBlock';
@@ -10,6 +10,14 @@ export const hasSloppyFunction = (root: t.Node, { scopes }: Unit): boolean =>
     (node) => node.type === 'FunctionDeclaration' && !scopes.scopeAt(node).strict,
     (node) => !ownsItsVars(node) && !t.isExpression(node),
   );
+
+/** Node finds the exports of a CommonJS file in its text, whether or not that code runs. */
+export function namesAnExport(root: t.Node, { scopes }: Unit): boolean {
+  const isExports = (node: t.Node): boolean =>
+    scopes.globalName(node) === 'exports' ||
+    (node.type === 'MemberExpression' && scopes.globalName(node.object) === 'module' && memberName(node) === 'exports');
+  return (scopes.globals.has('exports') || scopes.globals.has('module')) && contains(root, isExports);
+}
 
 export const isLexical = (node: t.Node): boolean =>
   node.type === 'VariableDeclaration' ? node.kind !== 'var' : t.isDeclaration(node);

@@ -1,8 +1,8 @@
 import { canDrop, describe, locatedAt, slotsOf, t, unwrap } from '@residuum/core';
 import { foldExpression, keptForEffect, verdict } from './expressions';
 import type { Folder } from './folder';
-import { SLOPPY_FUNCTION } from './refusals';
-import { hasSloppyFunction, isLexical, remnantsOf } from './remnants';
+import { COMMONJS_EXPORT, SLOPPY_FUNCTION } from './refusals';
+import { hasSloppyFunction, isLexical, namesAnExport, remnantsOf } from './remnants';
 import { residueOf } from './residue';
 import { foldSwitch } from './switches';
 import { foldInside } from './walk';
@@ -26,6 +26,7 @@ function replacementOf(folder: Folder, node: t.Statement): t.Statement[] | undef
     case 'SwitchStatement':
       return foldSwitch(folder, node);
     case 'ExpressionStatement': {
+      if (isExportHint(folder, node)) return [node];
       const expression = foldExpression(folder, node.expression, 'effect') as t.Expression;
       if (expression === node.expression) return [node];
       const parts = expression.type === 'SequenceExpression' ? expression.expressions : [expression];
@@ -38,6 +39,14 @@ function replacementOf(folder: Folder, node: t.Statement): t.Statement[] | undef
       return folder.inlined.has(node) ? [] : undefined;
   }
 }
+
+/** Compilers write `0 && (module.exports = { a })` so that Node can see the names that a CommonJS file exports. */
+const isExportHint = ({ owner }: Folder, { expression }: t.ExpressionStatement): boolean =>
+  owner.type === 'Program' &&
+  expression.type === 'LogicalExpression' &&
+  firstOperand(expression).type === 'NumericLiteral';
+
+const firstOperand = (node: t.Node): t.Node => (node.type === 'LogicalExpression' ? firstOperand(node.left) : node);
 
 function isInert({ unit }: Folder, expression: t.Expression): boolean {
   const node = unwrap(expression);
@@ -66,6 +75,7 @@ function foldIf(folder: Folder, node: t.IfStatement): t.Statement[] | undefined 
   const [taken, skipped] = outcome ? [node.consequent, node.alternate] : [node.alternate, node.consequent];
   if (taken?.type === 'FunctionDeclaration' || (skipped && hasSloppyFunction(skipped, folder.unit)))
     return void folder.decline(node.test, SLOPPY_FUNCTION);
+  if (skipped && namesAnExport(skipped, folder.unit)) return void folder.decline(node.test, COMMONJS_EXPORT);
   const statements = [
     ...effectsOf(folder, node.test),
     ...remnantsOf(skipped ? [skipped] : [], folder.unit),

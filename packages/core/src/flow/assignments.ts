@@ -101,11 +101,7 @@ export function declare(analysis: Analysis, { id, init }: t.VariableDeclarator, 
   const { scopes } = analysis.unit;
   const binding = scopes.bindingOf(id);
   if (!init) {
-    // `var x;` leaves the value alone, which is `undefined` unless something has assigned it.
-    const untouched = binding?.identifier === id && !analysis.loop && !binding.reassignedInClosure;
-    const first = binding?.references.find(({ writes }) => writes);
-    if (kind !== 'var' || (untouched && !(first && first.order < binding.initializedFrom) && isFirstRun(analysis)))
-      assignTo(analysis, id);
+    if (kind !== 'var' || (binding?.identifier === id && isStillUndefined(analysis, binding))) assignTo(analysis, id);
     return;
   }
   assign(analysis, id, init);
@@ -116,9 +112,15 @@ export function declare(analysis: Analysis, { id, init }: t.VariableDeclarator, 
   if (type & FRESH) analysis.fresh.set(binding, { type, loop: analysis.loop });
 }
 
-/** In a `switch`, a later clause's test can run before this one's statements. */
-const isFirstRun = ({ frames }: Analysis): boolean =>
-  !frames.some((frame) => 'kind' in frame && frame.kind === 'switch');
+/**
+ * `var x;` leaves the value alone. At the top level another script may have set it, and in a `switch`
+ * the test of a later clause may have.
+ */
+function isStillUndefined({ frames, fn }: Analysis, binding: Binding): boolean {
+  if (!fn.parent || binding.reassignedInClosure) return false;
+  if (frames.some((frame) => 'kind' in frame && frame.kind !== 'label')) return false;
+  return !binding.references.some(({ writes, order }) => writes && order < binding.initializedFrom);
+}
 
 /** `x += 1`, `x ??= y`, `x++` and the like. */
 export function update(analysis: Analysis, node: t.AssignmentExpression | t.UpdateExpression): void {
