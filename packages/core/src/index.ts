@@ -36,6 +36,3 @@ export * from './suggest';
 export * from './types';
 export * from './unit';
 export * from './walk';
-export type { FunctionFacts } from './flow/flow';
-export { assertionSummary, functionCalled, predicateSummary, realParameters, type Summary } from './flow/summaries';
-export { soleValue, type Fact } from './flow/facts';
