@@ -22,6 +22,7 @@ export * from './imported-name';
 export * from './imports';
 export * from './modules';
 export * from './options';
+export * from './placement/placement';
 export * from './plugin';
 export * from './primitives/builtins';
 export * from './primitives/operators';

@@ -1,0 +1,148 @@
+import { isCall, isMember, memberName, t, unwrap, type Call, type Placement, type Unit } from '@residuum/core';
+import { isIterated, linkOn } from './links';
+import { callbackOf, isStage, type Chain, type Step, type Yield } from './model';
+import { mayBeVirtual, readRange, readSource } from './sources';
+
+/** A longer literal is iterated, since each item repeats the rest of the loop. */
+const MOST_ITEMS = 4;
+const OPENERS = new Set(['map', 'filter', 'flatMap', 'flat', 'concat', 'slice']);
+
+function openerObject(node: t.Node): t.Expression | undefined {
+  if (!isCall(node) || !isMember(node.callee) || !OPENERS.has(memberName(node.callee) ?? '')) return undefined;
+  return node.callee.object.type === 'Super' ? undefined : unwrap(node.callee.object);
+}
+
+/** How many times the code for one item appears in the code for all of them. */
+export function branchesOf(yields: Yield): number {
+  if (yields.kind === 'choice') return branchesOf(yields.yes) + branchesOf(yields.no);
+  if (yields.kind === 'chain') return yields.chain.source.kind === 'unknown' ? 2 : 1;
+  return yields.kind === 'items' ? yields.items.length : 1;
+}
+
+export function innerChains(yields: Yield | undefined): Chain[] {
+  if (yields?.kind === 'choice') return [...innerChains(yields.yes), ...innerChains(yields.no)];
+  return yields?.kind === 'chain' ? [yields.chain] : [];
+}
+
+/** A chain and those that its `flatMap` callbacks give. */
+export const withInnerChains = (chain: Chain): Chain[] => [
+  chain,
+  ...chain.steps.flatMap((step) => (step.kind === 'flatMap' ? innerChains(step.yields).flatMap(withInnerChains) : [])),
+];
+
+const isLiteral = (yields: Yield): boolean =>
+  yields.kind === 'choice' ? isLiteral(yields.yes) && isLiteral(yields.no) : yields.kind === 'items';
+
+export class ChainReader {
+  /** Links that belong to a chain already read. */
+  private readonly taken = new Set<t.Node>();
+
+  constructor(
+    private readonly unit: Unit,
+    private readonly placement: Placement,
+    /** Whether two places are under the same annotations. */
+    private readonly agree: (first: t.Node, second: t.Node) => boolean,
+  ) {}
+
+  /** The chain whose first link, or whose source, is `call`. */
+  startingAt(call: Call): Chain | undefined {
+    const object = openerObject(call);
+    if (!object) return this.endingOn(call);
+    if (this.taken.has(call) || this.continues(object)) return undefined;
+    const steps = this.stepsOn(object);
+    const [first, second] = steps;
+    const isChain = first && (second || isIterated(first.node, this.unit) || mayBeVirtual(object, this.unit));
+    return isChain ? this.chainOf(steps) : undefined;
+  }
+
+  /** `range(n).forEach(f)`, which has no stage. */
+  private endingOn(source: Call): Chain | undefined {
+    const end = mayBeVirtual(source, this.unit) ? linkOn(source, this.unit) : undefined;
+    return end && !isStage(end) ? this.chainOf([end]) : undefined;
+  }
+
+  /** Whether `node` is a later link of a chain that starts further in. */
+  private continues(node: t.Node): boolean {
+    if (!isCall(node) || !isMember(node.callee)) return false;
+    const object = unwrap(node.callee.object);
+    const link = linkOn(object, this.unit);
+    if (!link || !isStage(link) || !linkOn(node, this.unit)) return false;
+    return !!openerObject(node) || this.continues(object);
+  }
+
+  private stepsOn(object: t.Node): Step[] {
+    const steps: Step[] = [];
+    let step = linkOn(object, this.unit);
+    for (; step; step = isStage(step) ? (linkOn(step.node, this.unit) ?? this.throughConstant(step.node)) : undefined) {
+      this.taken.add(step.node);
+      steps.push(step);
+    }
+    // The engine's own `concat` copies faster than a loop, and a last `sort` has nothing to feed.
+    while (/^(native|concat)$/.test(steps.at(-1)?.kind ?? '')) steps.pop();
+    return steps;
+  }
+
+  /** `const kept = xs.filter(f); return kept.map(g);` */
+  private throughConstant(node: t.Node): Step | undefined {
+    const { scopes } = this.unit;
+    const declarator = scopes.parentOf(scopes.wrapped(node));
+    if (declarator?.type !== 'VariableDeclarator' || node.type !== 'CallExpression') return undefined;
+    const [binding, through] = [scopes.bindingOf(declarator.id), scopes.parentOf(declarator)];
+    if (binding?.kind !== 'const' || binding.exported || binding.opaque || binding.namedInTypes) return undefined;
+    const [use, another] = binding.references;
+    if (!use || another || !t.isVariableDeclaration(through) || through.declarations.length > 1) return undefined;
+    const host = this.placement.hostOf(use.node);
+    if (!host || host !== this.placement.statementAfter(through) || !this.agree(node, use.node)) return undefined;
+    const step = linkOn(use.node, this.unit);
+    return step && step.node.type.startsWith('Optional') ? undefined : step && { ...step, through };
+  }
+
+  private chainOf(links: readonly Step[]): Chain {
+    const source = readSource((links[0] as Step).object, this.unit);
+    const steps = source.kind === 'range' && source.mapper ? [source.mapper] : [];
+    for (const link of links) {
+      const previous = steps.at(-1);
+      const flattened = link.kind === 'flat' && previous?.kind === 'map' && previous.name === 'map' && previous;
+      const yields = (link.kind === 'flatMap' || flattened) && this.yieldsOf(flattened || link);
+      if (yields && link.kind === 'flatMap') steps.push({ ...link, yields });
+      else if (yields && flattened && isLiteral(yields) && !link.through && links.includes(flattened)) {
+        steps[steps.length - 1] = { ...flattened, kind: 'flatMap', node: link.node, yields };
+      } else steps.push(link);
+    }
+    return { source, steps };
+  }
+
+  private yieldsOf(step: Step): Yield | undefined {
+    const callback = callbackOf(step);
+    const body = callback?.form === 'inline' ? callback.lambda?.body : undefined;
+    if (!t.isExpression(body)) return undefined;
+    const yields = this.readYield(body, step.kind === 'flatMap');
+    return yields.kind !== 'unknown' && branchesOf(yields) <= MOST_ITEMS ? yields : undefined;
+  }
+
+  private readYield(expression: t.Expression, takesChains: boolean): Yield {
+    const node = unwrap(expression);
+    if (node.type === 'ConditionalExpression') {
+      const [yes, no] = [this.readYield(node.consequent, takesChains), this.readYield(node.alternate, takesChains)];
+      return { kind: 'choice', test: node.test, yes, no };
+    }
+    const items = node.type === 'ArrayExpression' ? node.elements : undefined;
+    if (items?.every((item) => t.isExpression(item))) return { kind: 'items', items };
+    const chain = takesChains && this.endingAt(node);
+    return chain ? { kind: 'chain', chain } : { kind: 'unknown', node };
+  }
+
+  /** A chain of `map` and `filter`, or a range, as the whole of a `flatMap` callback. */
+  private endingAt(node: t.Expression): Chain | undefined {
+    const links: Step[] = [];
+    for (let object = openerObject(node), at: t.Node = node; object; at = object, object = openerObject(object)) {
+      const link = at.type === 'CallExpression' ? linkOn(object, this.unit) : undefined;
+      if (!link || !callbackOf(link) || !this.agree(node, at)) break;
+      links.unshift(link);
+    }
+    if (!this.agree(node, this.unit.scopes.parentOf(node) ?? node)) return undefined;
+    if (links.length > 0) return this.chainOf(links);
+    const range = readRange(node, this.unit);
+    return range?.mapper && { source: range, steps: [range.mapper] };
+  }
+}

@@ -1,0 +1,42 @@
+import { template } from '@babel/core';
+import { t } from '@residuum/core';
+
+export type Code = t.Statement[];
+
+/** A string stands for the variable of that name. */
+type Piece = string | t.Node | Code;
+
+/** Statements from a sketch of them. Each sketch is parsed once. */
+export const code = (sketch: TemplateStringsArray, ...pieces: Piece[]): Code =>
+  template.statements(sketch, ...pieces)();
+
+export const expression = (sketch: TemplateStringsArray, ...pieces: Piece[]): t.Expression =>
+  template.expression(sketch, ...pieces)();
+
+export const when = (test: t.Expression, yes: Code, no: Code = []): Code => [
+  t.ifStatement(test, t.blockStatement(yes), no.length > 0 ? t.blockStatement(no) : undefined),
+];
+
+export const leave = (label: string): Code => [t.breakStatement(t.identifier(label))];
+
+export function labelled(label: string, body: Code): Code {
+  const [only] = body;
+  return [t.labeledStatement(t.identifier(label), only && body.length === 1 ? only : t.blockStatement(body))];
+}
+
+/** Takes the elements of a stream. */
+export interface Sink {
+  /** The code evaluates `value` exactly once, before anything observable. `index` is given when a loop counts it anyway. */
+  item(value: t.Expression, index?: string): Code;
+  /** Missing if holes are skipped. */
+  hole?(index?: string): Code;
+  /** Whether a hole does what `undefined` does. */
+  readonly readsHoles?: boolean;
+}
+
+/** The loops that feed a sink. */
+export type Producer = (sink: Sink) => Code;
+
+/** Recognises `literal(undefined)`. */
+export const isUndefined = (value: t.Node): boolean =>
+  t.isUnaryExpression(value, { operator: 'void' }) && value.argument.type === 'NumericLiteral';

@@ -1,0 +1,71 @@
+import { template } from '@babel/core';
+import { t, type Placement, type Unit } from '@residuum/core';
+
+/** A small function that the output shares within a file. */
+export interface Routine {
+  readonly name: string;
+  /** The body of a function of `value`. */
+  readonly body: string;
+}
+
+const IS_PLAIN_ARRAY = 'Array.isArray(value) && value.constructor === Array';
+const HAS_NO_SPREAD_FLAG = '!(Symbol.isConcatSpreadable in value)';
+
+/** The first method decides: what it gives is a plain array, whose methods are the engine's. */
+export function guardFor(method: string): Routine {
+  const tests = [IS_PLAIN_ARRAY, `value.${method} === Array.prototype.${method}`];
+  if (method === 'concat') tests.push(HAS_NO_SPREAD_FLAG);
+  return { name: `usesNative${method[0]?.toUpperCase()}${method.slice(1)}`, body: `return ${tests.join(' && ')};` };
+}
+
+/** Recognises the guard in code that this pass wrote, whose other arm must stay as it is. */
+export function isGuard(node: t.Node): boolean {
+  const callee = node.type === 'CallExpression' ? node.callee : undefined;
+  const name = callee?.type === 'FunctionExpression' ? callee.id : callee;
+  return name?.type === 'Identifier' && /^usesNative[A-Z]/.test(name.name);
+}
+
+/** An argument of `concat`, as an array with the elements and holes that it adds. */
+export const CONCAT_ITEMS: Routine = {
+  name: 'concatItems',
+  body: `return Array.isArray(value) && ${HAS_NO_SPREAD_FLAG} ? value : [].concat(value);`,
+};
+
+const lengthRoutine = (name: string, made: string): Routine => ({
+  name,
+  body: `return typeof value === 'number' && value >>> 0 === value ? value : ${made}.length;`,
+});
+
+/** The engine itself says what a negative, fractional or other odd length means. */
+export const RANGE_LENGTHS = {
+  from: lengthRoutine('rangeLength', 'Array.from({ length: value })'),
+  Array: lengthRoutine('arrayLength', 'Array(value)'),
+};
+
+const bodyOf = ({ body }: Routine): t.BlockStatement => t.blockStatement(template.statements.ast(body));
+
+/** The routines of one file. Each is declared once, when the first site that calls it is applied. */
+export class Runtime {
+  private readonly names = new Map<string, string>();
+  private readonly declared = new Set<string>();
+
+  constructor(private readonly unit: Unit) {}
+
+  /** A script's functions would be globals, so there each use has its own. */
+  callee(routine: Routine, placement: Placement): t.Expression {
+    if (placement.isGlobalScript)
+      return t.functionExpression(t.identifier(routine.name), [t.identifier('value')], bodyOf(routine));
+    const name = this.names.get(routine.name) ?? this.unit.names.fresh(routine.name);
+    this.names.set(routine.name, name);
+    return t.identifier(name);
+  }
+
+  declare(routine: Routine, placement: Placement): t.Node[] {
+    const name = this.names.get(routine.name);
+    if (name === undefined || this.declared.has(name)) return [];
+    const declaration = t.functionDeclaration(t.identifier(name), [t.identifier('value')], bodyOf(routine));
+    this.declared.add(name);
+    placement.declareFunction(declaration);
+    return [declaration];
+  }
+}

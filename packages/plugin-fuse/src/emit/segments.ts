@@ -1,0 +1,164 @@
+import { literal, member, t } from '@residuum/core';
+import { isStage, seesArray } from '../chain/model';
+import type { PlannedStep, Segment } from '../plan/model';
+import { countUp, createBuffer, lengthOf, readEach, type Items, type Span } from './arrays';
+import { checked } from './checks';
+import { code, expression, when, type Code, type Producer, type Sink } from './code';
+import { createEnd } from './ends';
+import { Frame } from './frame';
+import { elementName, type Inliner } from './inliner';
+import { applyStage, partsFor, readParts, skipLess, unindexed, type WeaveInner } from './stages';
+
+/** Elements that the loop computes from its counter. */
+export interface Computed {
+  readonly length: string;
+  element(i: string, out: Code): t.Expression;
+}
+
+export type Input = Items | Computed;
+
+export interface Woven {
+  readonly code: Code;
+  /** The variable that holds the value, unless there is none or a sink took the elements. */
+  readonly result: string | undefined;
+}
+
+const onlyMaps = ({ steps }: Segment): boolean => steps.every(({ step }) => step.kind === 'map');
+const neverGrows = ({ steps }: Segment): boolean => steps.every(({ step }) => /^(map|filter|slice)$/.test(step.kind));
+const exposesInput = ({ steps: [first] }: Segment): boolean => !!first && seesArray(first.step);
+
+/** Writes the loops of one chain. */
+export class Weaver {
+  constructor(
+    private readonly inliner: Inliner,
+    private readonly weaveInner: WeaveInner,
+    /** Takes the elements of the last segment, which otherwise go into an array. */
+    private readonly outlet?: Sink,
+    /** Given for the slow path of a check, which carries on with the variables of the fast one. */
+    private readonly resumed?: Frame,
+  ) {}
+
+  weave(segments: readonly Segment[], first: Input): Woven {
+    const out: Code = [];
+    let input = first;
+    let result: string | undefined;
+    for (const [i, segment] of segments.entries()) {
+      const made = segment.isNative
+        ? this.callNative(segment, input as Items, out)
+        : this.loop(segment, segments.slice(i + 1), input, out);
+      if (typeof made === 'object') input = made;
+      result = typeof made === 'object' ? made.name : made;
+    }
+    return { code: out, result };
+  }
+
+  private callNative({ steps, output }: Segment, input: Items, out: Code): Items {
+    const { step } = steps[0] as PlannedStep;
+    const args = (step.node as t.CallExpression).arguments.map((argument) => this.inliner.copy(argument));
+    const call = t.callExpression(member(t.identifier(input.name), step.name), args);
+    return { name: this.inliner.space.hold(call, 'items', out), sparse: output.sparse, isPrivate: true };
+  }
+
+  /** Whether the array that feeds `later` is seen by more than generated loops. */
+  private isKept([next, ...later]: readonly Segment[]): boolean {
+    if (!next) return true;
+    const feedsOutlet = later.length === 0 && !!this.outlet;
+    return next.isNative || exposesInput(next) || (onlyMaps(next) && !feedsOutlet && this.isKept(later));
+  }
+
+  private loop(segment: Segment, later: readonly Segment[], given: Input, out: Code): Items | string | undefined {
+    const { space } = this.inliner;
+    const { steps, check } = segment;
+    const input =
+      'name' in given && exposesInput(segment) ? { name: given.name, sparse: true, isPrivate: false } : given;
+    const array = 'name' in input ? input : undefined;
+    const frame = this.resumed ?? new Frame(this.inliner, exposesInput(segment) ? array?.name : undefined);
+    const opening = this.resumed ? undefined : steps[0]?.step;
+    const parts = opening?.kind === 'concat' ? partsFor(opening, frame, frame.setup) : undefined;
+    const ends = steps.map((planned) => {
+      const checks = this.resumed ? [] : frame.evaluateCallback(planned.step);
+      const end = createEnd(planned, frame);
+      frame.setup.push(...checks);
+      return end;
+    });
+    const end = ends.at(-1);
+    const before: Code = [];
+    const length = 'name' in input ? lengthOf(input, space, before) : input.length;
+    const buffer =
+      end || (later.length === 0 && this.outlet)
+        ? undefined
+        : createBuffer(
+            {
+              name: later.length > 0 ? 'buffer' : 'list',
+              sparse: segment.output.sparse,
+              bound: neverGrows(segment) ? length : undefined,
+              isFull: onlyMaps(segment),
+              isKept: this.isKept(later),
+              spare: array?.isPrivate ? array : undefined,
+            },
+            space,
+            before,
+          );
+    const sink = buffer?.sink ?? this.outlet;
+    const rest = check && frame.variable((steps[check.at] as PlannedStep).step, 'rest', () => undefined);
+    const start = this.start(steps, input, length, parts, before);
+    let { producer } = start;
+    for (const [i, planned] of steps.entries()) {
+      const upstream = producer;
+      if (check && rest && i === check.at)
+        producer = (next) => upstream(checked(check, rest, elementName(planned.step), next, space));
+      if (i >= start.covers && isStage(planned.step)) producer = applyStage(planned, producer, frame, this.weaveInner);
+    }
+    const loops = end ? frame.stoppable(producer, end.sink) : producer(sink as Sink);
+    if (check && rest) {
+      const slow = new Weaver(this.inliner, this.weaveInner, sink && unindexed(sink), frame);
+      loops.push(
+        ...when(
+          expression`${rest} !== void 0`,
+          slow.weave(check.slow, { name: rest, sparse: check.stream.sparse, isPrivate: true }).code,
+        ),
+      );
+    }
+    const finish = this.resumed ? [] : (end?.finish?.() ?? []);
+    out.push(...(this.resumed ? [] : frame.setup), ...before, ...loops, ...finish);
+    return buffer?.items ?? end?.result;
+  }
+
+  /** The loop over the input, which also does the work of the first `covers` steps. */
+  private start(
+    steps: readonly PlannedStep[],
+    input: Input,
+    length: string,
+    parts: string[] | undefined,
+    out: Code,
+  ): { producer: Producer; covers: number } {
+    const { space } = this.inliner;
+    const hint = elementName(steps.find(({ step }) => step.kind !== 'slice' && step.kind !== 'concat')?.step);
+    const read = (span: Span, sink: Sink): Code => {
+      if ('name' in input) return readEach(input, span, sink, hint, space);
+      return countUp(span, space, (i, index) => {
+        const body: Code = [];
+        const element = input.element(i, body);
+        return [...body, ...sink.item(element, index)];
+      });
+    };
+    if (this.resumed) return { producer: (sink) => read({ length }, unindexed(sink)), covers: 0 };
+    const [first, second] = steps;
+    if (first?.step.kind === 'slice') {
+      const { start, end } = first.step;
+      return { producer: (sink) => read({ length, start, end }, sink), covers: 1 };
+    }
+    if (!parts) return { producer: (sink) => read({ length }, sink), covers: 0 };
+    // Elements that a `slice` leaves out need not be read, where reading them does nothing.
+    const skipped =
+      second?.step.kind === 'slice' && second.step.end === Infinity && second.mayStop ? second.step.start : undefined;
+    const skip = skipped ? space.name('skip') : undefined;
+    if (skip) out.push(...code`let ${skip} = ${literal(skipped)};`);
+    const producer: Producer = (sink) => [
+      ...read({ length, start: skip }, unindexed(sink)),
+      ...(skip ? skipLess(skip, length) : []),
+      ...readParts(parts, sink, space, skip),
+    ];
+    return { producer, covers: skip ? 2 : 1 };
+  }
+}

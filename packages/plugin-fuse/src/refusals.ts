@@ -1,0 +1,75 @@
+import {
+  ARRAY,
+  contains,
+  Declined,
+  describe,
+  isCall,
+  isMember,
+  memberName,
+  unwrap,
+  type t,
+  type Unit,
+} from '@residuum/core';
+import { isIterated } from './chain/links';
+import { callbackOf, rootOf, type Chain } from './chain/model';
+import type { Plan } from './plan/model';
+
+const NOTHING_TO_DO = 'Nothing needs to change.';
+
+function calledName(node: t.Node): string | undefined {
+  const callee = isCall(node) ? unwrap(node.callee) : undefined;
+  if (!callee) return undefined;
+  return callee.type === 'Identifier' ? callee.name : isMember(callee) ? memberName(callee) : undefined;
+}
+
+const callsHook = (node: t.Node): boolean =>
+  contains(node, (inner) => /^use([A-Z0-9]|$)/.test(calledName(inner) ?? ''));
+
+/** `map.keys()` and its like give iterators, whose `map` is lazy already. */
+const givesIterator = (node: t.Node): boolean =>
+  isCall(node) && node.arguments.length === 0 && /^(keys|values|entries)$/.test(calledName(node) ?? '');
+
+const isMarkedPure = ({ leadingComments }: t.Node): boolean =>
+  !!leadingComments?.some(({ value }) => /[#@]__PURE__/.test(value));
+
+/** Throws if a chain is to stay as it is, whatever its callbacks do. */
+export function checkChain(chain: Chain, unit: Unit): void {
+  const { source, steps } = chain;
+  if (!unit.builtins.isWhollyIntact('Array') || !unit.builtins.isWhollyIntact('Object.prototype')) {
+    throw new Declined('this file changes `Array` or `Object.prototype`', 'Move that change to another file.');
+  }
+  const site = unit.scopes.scopeAt(rootOf(chain));
+  for (let scope: typeof site | undefined = site; scope; scope = scope.parent) {
+    if (scope.dynamic || site.seenByEval) {
+      throw new Declined(
+        '`eval`, `with` or a namespace makes the names here uncertain',
+        'Move the chain into a function outside it.',
+      );
+    }
+  }
+  const operands = steps.flatMap((step) => [...step.operands, callbackOf(step)?.node ?? []].flat());
+  if (operands.some(callsHook))
+    throw new Declined('it calls a React hook, which must stay where it is', 'Call the hook before the chain.');
+  if (steps.some(({ node }) => isMarkedPure(node))) {
+    throw new Declined(
+      'it is marked `#__PURE__`, and a bundler could not drop a loop',
+      'Remove the mark if the value is always used.',
+    );
+  }
+  if (
+    source.kind === 'unknown' &&
+    (givesIterator(unwrap(source.node)) || !(describe(source.node, unit).type & ARRAY))
+  ) {
+    throw new Declined('its receiver is not an array', NOTHING_TO_DO);
+  }
+}
+
+/** Throws if the loops would save neither an array nor a slow built-in. */
+export function checkGain({ chain, isVirtual }: Plan, unit: Unit): void {
+  const { source, steps } = chain;
+  const [first, second] = steps.filter((step) => source.kind !== 'range' || step !== source.mapper);
+  if (first && (second || isVirtual)) return;
+  // `map(f).flat()` has become one `flatMap`, and the engine's `filter` and `flatMap` are slow even alone.
+  if (first && first.kind !== 'map' && (first.name === 'map' || isIterated(first.node, unit))) return;
+  throw new Declined('a loop would save no array', NOTHING_TO_DO);
+}
