@@ -18,6 +18,7 @@ export * from './footprint/sources';
 export { soleValue, type Fact } from './flow/facts';
 export type { FunctionFacts } from './flow/flow';
 export { assertionSummary, functionCalled, predicateSummary, realParameters, type Summary } from './flow/summaries';
+export * from './hook-calls';
 export * from './imported-name';
 export * from './imports';
 export * from './modules';

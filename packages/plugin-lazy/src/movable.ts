@@ -1,10 +1,4 @@
-import { contains, Declined, isCall, isMember, memberName, t, unwrap, type Unit } from '@residuum/core';
-
-function isHookCall(node: t.Node): boolean {
-  const callee = isCall(node) ? unwrap(node.callee) : undefined;
-  const name = callee && (isMember(callee) ? memberName(callee) : callee.type === 'Identifier' && callee.name);
-  return /^use([A-Z0-9]|$)/.test(name || '');
-}
+import { contains, Declined, isHookCall, t, type Unit } from '@residuum/core';
 
 /** Declines code that means something else in another place or at another time. */
 export function checkMovable(code: t.Node, { scopes }: Unit): void {

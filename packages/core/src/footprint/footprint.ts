@@ -1,4 +1,5 @@
 import { t } from '../babel';
+import { isHookCall } from '../hook-calls';
 import { isWriteTarget } from '../primitives/builtins';
 import { STANDARD_GLOBALS } from '../primitives/table';
 import { isConstant, type Binding } from '../scopes/model';
@@ -7,7 +8,8 @@ import { contains, isCall, isMember, literalKey, memberName, unwrap, walk, type 
 import { CALLING_METHODS, CHANGING_BUILTIN, CHANGING_METHODS, CREATING_BUILTIN } from './methods';
 import { isReadingMethod, SCALAR_BUILTIN } from './methods';
 import { ownersOf } from './owners';
-import { asMethodCall, calleePath, functionBehind, isValueIgnored, sourcesOf, type MethodCall } from './sources';
+import { callMadeWith, positionsOf, bindingOfFunction } from './sources';
+import { asMethodCall, calleePath, functionBehind, isValueIgnored, constantValue, type MethodCall } from './sources';
 
 /**
  * - `writes`: changes an object that may have come from elsewhere.
@@ -100,18 +102,14 @@ function findMethods(unit: Unit): Map<string, t.Function[]> {
 
 /** The file's own functions that a method call may reach. */
 export function ownMethodsBehind({ receiver, name }: MethodCall, unit: Unit): readonly t.Function[] {
-  const binding = unit.scopes.bindingOf(unwrap(receiver));
-  const value = (binding && isConstant(binding) && sourcesOf(binding, unit).values[0]) || receiver;
-  const made = unwrap(value);
+  const made = constantValue(receiver, unit);
   const isBuiltIn = made.type === 'NewExpression' ? !!calleePath(made.callee, unit) : made.type === 'ArrayExpression';
   return isBuiltIn ? [] : (unit.derived(findMethods).get(name) ?? []);
 }
 
 /** Also through `f.bind(…)`, written in place or held by a constant. */
 function calledFunction(expression: t.Node, unit: Unit): t.Function | undefined {
-  const binding = unit.scopes.bindingOf(unwrap(expression));
-  const value = binding && isConstant(binding) ? sourcesOf(binding, unit).values[0] : expression;
-  const method = asMethodCall(value && unwrap(value));
+  const method = asMethodCall(constantValue(expression, unit));
   return functionBehind(method?.name === 'bind' ? method.receiver : expression, unit);
 }
 
@@ -193,6 +191,9 @@ class Scan {
     // `count++` on its own tells the code nothing about `count`.
     if (!reference.writes || !isValueIgnored(this.unit.scopes.parentOf(node) ?? node, this.unit))
       note(this.found.reads, binding, node);
+    const value = constantValue(node, this.unit);
+    // Every use of a sticky expression starts where the last one ended.
+    if (value.type === 'RegExpLiteral' && value.flags.includes('y')) this.did('varies', node);
     const fn = calledFunction(node, this.unit);
     if (fn) this.callees.add(fn);
   }
@@ -220,6 +221,7 @@ class Scan {
     const host = method && scopes.globalName(unwrap(method.receiver));
     const path = calleePath(callee, this.unit);
     if (host === 'console') return;
+    if (isHookCall(node)) this.did('varies', node);
     if (path !== undefined) this.builtin(path, node);
     else if (method && !host) this.method(method);
     else if (node.type === 'NewExpression') this.did('unseen', node);
@@ -248,9 +250,31 @@ class Scan {
     for (const fn of defined) this.callees.add(fn);
     if (CHANGING_METHODS.has(name)) this.change(receiver, call);
     else if (name === '' || ADVANCING_METHOD.test(name)) this.did('unseen', call);
-    else if (!isBuiltIn) this.foreign(call, receiver);
+    else if (name === 'test' || name === 'exec') this.match(receiver, call);
+    else if (!isBuiltIn) this.foreign(call, receiver, defined.length > 0);
     const callback = call.arguments[name.startsWith('replace') ? 1 : 0];
     if (CALLING_METHODS.has(name) && callback) this.callback(callback, call);
+  }
+
+  /** A match moves the `lastIndex` of a `/g` expression, and starts from there the next time. */
+  private match(pattern: t.Node, call: t.Node): void {
+    const value = constantValue(pattern, this.unit);
+    if (value.type === 'RegExpLiteral' && !/[gy]/.test(value.flags)) return;
+    if (ownersOf(pattern, this.unit)) this.change(pattern, call);
+    else this.did('varies', call);
+  }
+
+  /** A parameter to which every call in the file passes a function that is scanned there. */
+  private isKnownCallback(node: t.Node): boolean {
+    const binding = this.unit.scopes.bindingOf(node);
+    const fn = binding?.kind === 'param' && isConstant(binding) && this.declared.has(binding) && binding.declaration;
+    if (!fn || !t.isFunction(fn) || this.unit.scopes.parentOf(binding.identifier) !== fn) return false;
+    const [position = 0] = positionsOf(fn, [binding.name]);
+    return !!bindingOfFunction(fn, this.unit)?.references.every(({ node: name }) => {
+      const args = callMadeWith(name, this.unit)?.arguments.slice(0, position + 1) ?? [];
+      const given = args[position];
+      return !!given && !args.some((each) => t.isSpreadElement(each)) && !!calledFunction(given, this.unit);
+    });
   }
 
   /** A function that a built-in calls. One written in the file is scanned where it is named. */
@@ -263,16 +287,19 @@ class Scan {
   }
 
   /** A call of code that the file does not show, reached through `source`. */
-  private foreign(call: t.Node, source: t.Node): void {
+  private foreign(call: t.Node, source: t.Node, isDefined = false): void {
     const { scopes } = this.unit;
     let root = unwrap(source);
+    const isMethod = asMethodCall(call)?.receiver === source;
+    if (!isMethod && this.isKnownCallback(root)) return;
     while (isMember(root)) root = unwrap(root.object);
     const binding = scopes.bindingOf(root);
     const from = binding?.kind === 'import' ? scopes.parentOf(binding.declaration) : undefined;
     const isHost = t.isImportDeclaration(from) && /^(node:|(fs|crypto|os|child_process)$)/.test(from.source.value);
-    const isMethod = isCall(call) && asMethodCall(call)?.receiver === source;
+    // An object of the module's, such as a generator of random numbers, is likely to have state.
+    const isOnData = isMethod && (isDefined || binding?.scope.kind !== 'program');
     // A function that arrives as a value may be any closure of this file, effects and all.
-    const isPlain = binding?.kind === 'import' ? !isHost && isCall(call) && call.arguments.length > 0 : isMethod;
+    const isPlain = binding?.kind === 'import' ? !isHost && isCall(call) && call.arguments.length > 0 : isOnData;
     // With no data of the caller's, as in `random(0, 1)`, its result must come from somewhere else.
     const hasData = contains(
       call,

@@ -1,10 +1,10 @@
 import { t } from '../babel';
 import type { Binding } from '../scopes/model';
 import type { Unit } from '../unit';
-import { isCall, isMember, unwrap } from '../walk';
+import { isCall, isMember, memberName, unwrap } from '../walk';
 import { CHAINING_METHODS, COPYING_METHODS, CREATING_BUILTIN, PICKING_METHODS } from './methods';
 import { alternativesOf, asMethodCall, functionBehind, isPlainVariable, methodCallTaking } from './sources';
-import { returnedExpressions, sourcesOf, valueParameters } from './sources';
+import { constantValue, returnedExpressions, sourcesOf, valueParameters } from './sources';
 
 type Owners = Binding[] | undefined;
 
@@ -25,7 +25,7 @@ export function ownersOf(expression: t.Node, unit: Unit): Owners {
     if (!isCall(node) && node.type !== 'NewExpression')
       return t.isLiteral(node) || /^(Array|Object|Binary|Unary|Update)Expression$/.test(node.type);
     const path = unit.builtins.pathOf(node.callee);
-    if (path !== undefined) return CREATING_BUILTIN.test(path);
+    if (path !== undefined) return CREATING_BUILTIN.test(path) && !isViewOfBuffer(path, node.arguments, unit);
     const method = asMethodCall(node);
     if (method && CHAINING_METHODS.has(method.name)) return isOwned(method.receiver);
     if (method)
@@ -69,6 +69,13 @@ export function ownersOf(expression: t.Node, unit: Unit): Owners {
   // What a called function made is its caller's.
   const callees = [...functions].map((fn) => unit.scopes.scopeOf(fn));
   return [...variables].filter(({ scope }) => !callees.some((callee) => callee.encloses(scope)));
+}
+
+/** `new Uint8Array(other.buffer)` is a new object over old memory. */
+function isViewOfBuffer(path: string, [first, offset]: readonly t.Node[], unit: Unit): boolean {
+  if (!first || !/^\w+Array$/.test(path)) return false;
+  const source = constantValue(first, unit);
+  return !!offset || (isMember(source) ? memberName(source) === 'buffer' : source.type === 'NewExpression');
 }
 
 function isEmptyCollection(expression: t.Node): boolean {

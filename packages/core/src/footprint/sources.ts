@@ -6,15 +6,20 @@ import { isCall, isMember, memberName, unwrap, walk, type Call } from '../walk';
 import { CHANGING_METHODS } from './methods';
 
 /** The function that an expression certainly is: one written in place, or a constant's. */
-export function functionBehind(expression: t.Node, { scopes }: Unit): t.Function | undefined {
+export function functionBehind(expression: t.Node, unit: Unit): t.Function | undefined {
+  const value = constantValue(expression, unit);
+  return t.isFunction(value) ? value : undefined;
+}
+
+/** The initialiser or the function declaration behind a constant's name. Any other expression is itself. */
+export function constantValue(expression: t.Node, { scopes }: Unit): t.Node {
   const node = unwrap(expression);
-  if (t.isFunction(node)) return node;
+
   const binding = scopes.bindingOf(node);
-  if (!binding || !isConstant(binding) || binding.kind === 'param') return undefined;
+  if (!binding || !isConstant(binding) || binding.kind === 'param') return node;
   const { declaration } = binding;
   const value = declaration.type === 'VariableDeclarator' && declaration.id === binding.identifier && declaration.init;
-  const fn = value ? unwrap(value) : declaration;
-  return t.isFunction(fn) ? fn : undefined;
+  return value ? unwrap(value) : t.isFunction(declaration) ? declaration : node;
 }
 
 /** Like `Builtins.pathOf`, and also for what hosts define: `Intl.Collator`, `performance.now`. */
