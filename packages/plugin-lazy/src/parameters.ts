@@ -1,8 +1,9 @@
 import { bindingOfFunction, bindingsDeclaredBy, callMadeWith, contains, declareVariant } from '@residuum/core';
 import { Declined, isConstant, literal, locatedAt, positionsOf, StatementEdits } from '@residuum/core';
 import { suspendsItsFunction, t, unwrap, valueParameters } from '@residuum/core';
-import type { Annotation, Binding, Call, Place, Unit } from '@residuum/core';
+import type { Annotation, Call, Place, Unit } from '@residuum/core';
 import { checkCopyable, freeNamesOf } from './captures';
+import { usesOfMethod } from './method-uses';
 import { checkMovable } from './movable';
 import { BY_NEED, findLazyDeclarations, isReadyMade } from './values/declarations';
 
@@ -14,11 +15,11 @@ interface LazyCall {
 
 interface LazyFunction {
   readonly fn: t.Function;
-  readonly binding: Binding;
+
   readonly positions: readonly number[];
   readonly calls: readonly LazyCall[];
-  /** The name of the version that takes closures. It is the function's own if nothing else can call it. */
-  readonly name: string;
+  /** The name of a second version that takes closures. If nothing else can call the function, it takes them itself. */
+  readonly name?: string;
 }
 
 const placeOf = (node: t.Node): Place => ({ pass: 'lazy', node, annotated: true });
@@ -49,27 +50,28 @@ export function passArgumentsByNeed(unit: Unit): void {
 }
 
 function planFunction(fn: t.Function, names: readonly string[], unit: Unit): LazyFunction {
-  const binding = bindingOfFunction(fn, unit);
-  if (!binding || !isConstant(binding) || binding.kind === 'var') {
-    throw new Declined(
-      'its calls cannot be found, since it is a method, has no name or is held in a variable that can change',
-      'Declare it with `function` or `const`, and call it by that name.',
-    );
-  }
+  const named = bindingOfFunction(fn, unit);
+  const binding = named && isConstant(named) && named.kind !== 'var' ? named : undefined;
+  const uses = binding?.references.map(({ node }) => node) ?? usesOfMethod(fn, unit);
+  const unseen = new Declined(
+    'not all its calls can be found and rewritten, and it has no constant name to declare a second version beside',
+    'Declare it with `function` or `const`, or make it a `#private` method that is only called.',
+  );
+  if (!uses) throw unseen;
   const positions = positionsOf(fn, names);
   checkParameters(fn, positions, unit);
-  const direct = binding.references.flatMap(({ node }) => callMadeWith(node, unit) ?? []);
+  const direct = uses.flatMap((node) => callMadeWith(node, unit) ?? []);
   const planned = direct.flatMap((call) => unit.attempt(placeOf(call), () => planCall(call, positions, unit)) ?? []);
-  const isPrivate = !binding.exported && planned.length === binding.references.length;
   const hasWork = ({ call }: LazyCall): boolean => positions.some((i) => isWorthDeferring(call.arguments[i], unit));
   if (!planned.some(hasWork)) {
     throw new Declined(
-      `no call of \`${binding.name}\` in this file has an argument to defer`,
+      'no call of it in this file has an argument to defer',
       'Other callers pass values. Take a function as the parameter to defer work for them.',
     );
   }
-  const name = isPrivate ? binding.name : unit.names.fresh(`${binding.name}$lazy`);
-  return { fn, binding, positions, calls: isPrivate ? planned : planned.filter(hasWork), name };
+  if (!binding?.exported && planned.length === uses.length) return { fn, positions, calls: planned };
+  if (!binding) throw unseen;
+  return { fn, positions, calls: planned.filter(hasWork), name: unit.names.fresh(`${binding.name}$lazy`) };
 }
 
 const findLazyDeclarators = (unit: Unit): Set<t.Node> =>
@@ -132,7 +134,7 @@ function planCall(call: Call, positions: readonly number[], unit: Unit): LazyCal
 
 // f(g(i))  →  f((i => () => g(i))(i)), where `i` changes.
 function rewriteCall({ call, copied }: LazyCall, { name }: LazyFunction, unit: Unit): void {
-  (unwrap(call.callee) as t.Identifier).name = name;
+  if (name) (unwrap(call.callee) as t.Identifier).name = name;
   for (const [position, names] of copied) {
     while (call.arguments.length <= position) call.arguments.push(literal(undefined));
     const argument = call.arguments[position] as t.Expression;
@@ -142,11 +144,11 @@ function rewriteCall({ call, copied }: LazyCall, { name }: LazyFunction, unit: U
       names.length > 0 ? t.callExpression(t.arrowFunctionExpression(variables(), closure), variables()) : closure;
   }
   unit.changed();
-  unit.applied(placeOf(call), { result: `passed by need to \`${name}\`` });
+  unit.applied(placeOf(call), { result: name ? `passed by need to \`${name}\`` : 'passed by need' });
 }
 
-function rewriteFunction({ fn, binding, positions, name }: LazyFunction, edits: StatementEdits, unit: Unit): void {
-  const version = name === binding.name ? fn : unit.copy(fn);
+function rewriteFunction({ fn, positions, name }: LazyFunction, edits: StatementEdits, unit: Unit): void {
+  const version = name ? unit.copy(fn) : fn;
   const constants = valueParameters(version).flatMap((param, position) => {
     if (!positions.includes(position)) return [];
     const [first = 'value'] = Object.keys(t.getBindingIdentifiers(param));
@@ -156,12 +158,15 @@ function rewriteFunction({ fn, binding, positions, name }: LazyFunction, edits: 
     // `const [p = 1] = [p$get()]` applies a default as a parameter does.
     const declarator =
       param.type === 'AssignmentPattern'
-        ? t.variableDeclarator(t.arrayPattern([param]), t.arrayExpression([value]))
+        ? t.variableDeclarator(
+            t.arrayPattern([t.assignmentPattern({ ...param.left, typeAnnotation: null } as t.Identifier, param.right)]),
+            t.arrayExpression([value]),
+          )
         : t.variableDeclarator({ ...param, optional: false } as t.Identifier, value);
     declarator.extra = { [BY_NEED]: true };
     return [t.variableDeclaration('const', [locatedAt(param, declarator)])];
   });
   if (version.body.type !== 'BlockStatement') version.body = t.blockStatement([t.returnStatement(version.body)]);
   version.body.body.unshift(...constants);
-  if (version !== fn) declareVariant(fn, version, name, edits);
+  if (name) declareVariant(fn, version, name, edits);
 }
