@@ -80,11 +80,12 @@ function lifetimeOf(value: t.Node, unit: Unit): Region | undefined {
     }
     users.add(child);
   }
+  if (!repeats) return undefined;
   const code = list.slice(
     list.findIndex((each) => users.has(each)),
     list.findLastIndex((each) => users.has(each)) + 1,
   );
-  return repeats && code[0] ? { kind: 'function', anchor: code[0], code, guards } : undefined;
+  return code[0] && { kind: 'function', anchor: code[0], code, guards };
 }
 
 /** Whether a variable declared before its statement is new each time the node is evaluated. */

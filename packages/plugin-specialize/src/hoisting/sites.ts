@@ -21,6 +21,10 @@ export interface SitePlan extends RunTimeCall {
   readonly primitives: readonly string[];
 }
 
+/** Each call makes its region be examined and its collection be tested once more. */
+const MOST_CALLS = 32;
+const callsByRegion = (): Map<t.Node, number> => new Map();
+
 export function planSite(site: RunTimeCall, findWork: () => Work, unit: Unit): SitePlan {
   const { call, names } = site;
   const binds = asMethodCall(call)?.name === 'bind';
@@ -75,6 +79,11 @@ function settle(
   work: Work,
   unit: Unit,
 ): Pick<SitePlan, 'region' | 'primitives'> {
+  const calls = unit.derived(callsByRegion);
+  const count = (calls.get(region.anchor) ?? 0) + 1;
+  calls.set(region.anchor, count);
+  if (count > MOST_CALLS)
+    throw new Declined(`over ${MOST_CALLS} such calls repeat in one place`, 'Split the loop, or the function, in two.');
   const { exposed, variables } = dependencies;
   const danger = checkRegion(region, dependencies, work, unit);
   const isTestable = (node: t.Node): boolean => args.includes(node) && isTypedPrimitive(node, region, unit);
