@@ -134,6 +134,7 @@ function planCall(call: Call, positions: readonly number[], unit: Unit): LazyCal
 
 // f(g(i))  →  f((i => () => g(i))(i)), where `i` changes.
 function rewriteCall({ call, copied }: LazyCall, { name }: LazyFunction, unit: Unit): void {
+  const removed = [...call.arguments];
   if (name) (unwrap(call.callee) as t.Identifier).name = name;
   for (const [position, names] of copied) {
     while (call.arguments.length <= position) call.arguments.push(literal(undefined));
@@ -144,7 +145,11 @@ function rewriteCall({ call, copied }: LazyCall, { name }: LazyFunction, unit: U
       names.length > 0 ? t.callExpression(t.arrowFunctionExpression(variables(), closure), variables()) : closure;
   }
   unit.changed();
-  unit.applied(placeOf(call), { result: name ? `passed by need to \`${name}\`` : 'passed by need' });
+  unit.applied(placeOf(call), {
+    result: name ? `passed by need to \`${name}\`` : 'passed by need',
+    removed,
+    added: call.arguments,
+  });
 }
 
 function rewriteFunction({ fn, positions, name }: LazyFunction, edits: StatementEdits, unit: Unit): void {
@@ -168,5 +173,7 @@ function rewriteFunction({ fn, positions, name }: LazyFunction, edits: Statement
   });
   if (version.body.type !== 'BlockStatement') version.body = t.blockStatement([t.returnStatement(version.body)]);
   version.body.body.unshift(...constants);
-  if (name) declareVariant(fn, version, name, edits);
+  if (!name) return;
+  declareVariant(fn, version, name, edits);
+  unit.applied(placeOf(fn), { result: `copied as \`${name}\` for the calls in this file`, added: [version] });
 }

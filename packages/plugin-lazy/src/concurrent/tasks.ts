@@ -53,8 +53,12 @@ function overlapIn(fn: t.Function, edits: StatementEdits, unit: Unit): void {
   for (const { statements, steps } of overlapping) {
     const first = statements[0] as t.VariableDeclaration;
     for (const statement of statements) edits.replace(statement, () => []);
-    edits.replace(first, () => startTogether(steps, first, unit));
-    unit.applied({ pass: 'lazy', node: first, annotated: true }, { result: `awaits overlap: ${showGraph(steps)}` });
+    const added = startTogether(steps, first, unit);
+    edits.replace(first, () => added);
+    unit.applied(
+      { pass: 'lazy', node: first, annotated: true },
+      { result: `awaits overlap: ${showGraph(steps)}`, removed: statements, added },
+    );
   }
 }
 

@@ -1,6 +1,6 @@
-import { locatedAt, startValue, StatementEdits, t, type Place, type Unit } from '@residuum/core';
+import { startValue, StatementEdits, t, type Place, type Unit } from '@residuum/core';
 import { findLazyDeclarations } from './declarations';
-import { Rewrite, useCopies } from './forms';
+import { constantOf, Rewrite, useCopies } from './forms';
 import { Planner, type Form, type Plan } from './plan';
 import { shareEqualParts } from './sharing';
 
@@ -39,11 +39,20 @@ export function deferValues(unit: Unit): void {
   const shared = shareWithinBlocks(plans, edits, unit);
   const replacements = new Map<t.Node, t.Statement[]>();
   for (const { plan, copies, start } of prepared.reverse()) {
-    replacements.set(plan.declarator, new Rewrite(plan, copies, start, unit).apply(edits));
+    const rewrite = new Rewrite(plan, copies, start, unit);
+    const statements = rewrite.apply(edits);
+    replacements.set(plan.declarator, statements);
     edits.replace(plan.statement, () => splitDeclaration(plan.statement, replacements));
     const names = plan.bindings.map(({ name }) => `\`${name}\``).join(' with ');
     const sharing = shared.has(plan) ? '; equal parts of the lazy values in its block are computed once' : '';
-    unit.applied(placeOf(plan.declarator), { result: `${names} ${RESULTS[plan.form]}${sharing}` });
+    unit.applied(placeOf(plan.declarator), {
+      result: `${names} ${RESULTS[plan.form]}${sharing}`,
+      removed: [
+        constantOf(plan.declarator),
+        ...(plan.form === 'moved' ? [] : plan.forcing.map(({ reference }) => reference.node)),
+      ],
+      added: [...statements, ...rewrite.placed],
+    });
   }
   edits.commit();
 
@@ -73,9 +82,7 @@ function shareWithinBlocks(plans: readonly Plan[], edits: StatementEdits, unit: 
 }
 
 function splitDeclaration(statement: t.VariableDeclaration, replacements: Map<t.Node, t.Statement[]>): t.Statement[] {
-  const parts = statement.declarations.flatMap(
-    (declarator) => replacements.get(declarator) ?? locatedAt(declarator, t.variableDeclaration('const', [declarator])),
-  );
+  const parts = statement.declarations.flatMap((declarator) => replacements.get(declarator) ?? constantOf(declarator));
   if (parts[0]) t.inheritLeadingComments(parts[0], statement);
   return parts;
 }

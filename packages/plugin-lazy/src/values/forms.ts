@@ -5,6 +5,9 @@ import type { Read } from './reads';
 
 const id = t.identifier;
 
+export const constantOf = (declarator: t.VariableDeclarator): t.Statement =>
+  locatedAt(declarator, t.variableDeclaration('const', [declarator]));
+
 /** A variable that holds another's value as it was at the declaration. */
 export interface Copy {
   readonly name: string;
@@ -30,6 +33,8 @@ export function useCopies({ copied, releases, bindings }: Plan, unit: Unit): Cop
 
 /** Rewrites the reads of one lazy value, and gives the statements that replace its declaration. */
 export class Rewrite {
+  /** The code put in elsewhere than at the declaration. */
+  readonly placed: t.Node[] = [];
   private readonly init: t.Expression;
 
   constructor(
@@ -48,11 +53,12 @@ export class Rewrite {
         return bindings.some(({ namedInTypes }) => namedInTypes) ? [this.variables()] : [];
       // const v = f(a); if (c) return v;  →  if (c) { const v = f(a); return v; }
       case 'moved':
-        edits.before(destination as t.Node, locatedAt(declarator, t.variableDeclaration('const', [declarator])));
+        this.placed.push(constantOf(declarator));
+        edits.before(destination as t.Node, constantOf(declarator));
         return this.copyStatements();
       // const v = f(a); return c ? v : 0;  →  return c ? f(a) : 0;
       case 'inlined':
-        for (const { reference } of forcing) this.unit.replace(reference.node, this.init);
+        for (const read of forcing) this.force(read, () => this.init);
         return this.copyStatements();
       // const v = f(a); return c ? v * v : 0;  →  let v; return c ? (v = f(a)) * v : 0;
       case 'assigned':
@@ -116,6 +122,7 @@ export class Rewrite {
 
   private force({ reference: { node }, path }: Read, build: (name: string) => t.Expression): void {
     const forced = locatedAt(node, build(node.name));
+    this.placed.push(forced);
     if (node.type === 'Identifier') return this.unit.replace(node, forced);
     // <View />  →  (view$compute && …, View, <View />), since a tag must be a name.
     const level = path.findIndex(({ type }) => type === 'JSXElement');

@@ -43,9 +43,12 @@ export function hoistInvariantWork(unit: Unit, sites: readonly RunTimeCall[]): v
     declareVariant(fn, variant.fn, name, edits);
     if (escaping.has(fn)) edits.after(fn, rename(name, ('id' in fn && fn.id?.name) || original, unit));
   }
+  const unreported = new Set(variants.keys());
   for (const plan of plans) {
     const { name, variant } = variants.get(plan.fn) as { name: string; variant: Variant };
-    rewriteCall(plan, name, variant, { edits, guards, unit });
+    // The first call is charged for the copy.
+    const added = unreported.delete(plan.fn) ? [variant.fn] : [];
+    rewriteCall(plan, name, variant, added, { edits, guards, unit });
   }
   edits.commit();
 }
@@ -56,10 +59,17 @@ interface Writers {
   readonly unit: Unit;
 }
 
-function rewriteCall(plan: SitePlan, name: string, variant: Variant, { edits, guards, unit }: Writers): void {
+function rewriteCall(
+  plan: SitePlan,
+  name: string,
+  variant: Variant,
+  added: t.Node[],
+  { edits, guards, unit }: Writers,
+): void {
   const { call, binds, region, primitives, names } = plan;
   const callee = unwrap(binds ? (asMethodCall(call)?.receiver as t.Node) : call.callee) as t.Identifier;
   let cache = variant.newCache(arePrimitives(primitives.map((variable) => () => id(variable))));
+  added.push(cache);
   if (region) {
     const variable = unit.names.fresh(`${callee.name}Cache`);
     edits.before(region.anchor, declare('const', id(variable), cache));
@@ -75,7 +85,7 @@ function rewriteCall(plan: SitePlan, name: string, variant: Variant, { edits, gu
   unit.changed();
   const scope = region && !binds ? LIFETIMES[region.kind] : 'for each bound function';
   const condition = primitives.length > 0 ? `, if ${listed(primitives)} holds a primitive` : '';
-  unit.applied(placeOf(plan), { result: `the work on ${listed(names)} is done once ${scope}${condition}` });
+  unit.applied(placeOf(plan), { result: `the work on ${listed(names)} is done once ${scope}${condition}`, added });
 }
 
 /** A bound function shows the name of its target. */
