@@ -1,5 +1,5 @@
-import { ARRAY, assertionSummary, FALSY, importedName, isRecord, NEVER, NULL, OBJECT } from '@residuum/core';
-import { ANY, predicateSummary, TRUTHY, TYPEOF_TAGS } from '@residuum/core';
+import { ARRAY, assertionSummary, FALSY, importedName, isCall, isRecord, NEVER, NULL, OBJECT } from '@residuum/core';
+import { ANY, predicateSummary, TRUTHY, TYPEOF_TAGS, unwrap } from '@residuum/core';
 import type { OptionRule, Summary, Type, Unit } from '@residuum/core';
 
 /** `{ './guards.js': { isNil: 'null | undefined', isUser: 'implies object', check: 'asserts truthy' } }` */
@@ -42,6 +42,8 @@ export function declarePredicates(unit: Unit, predicates: Predicates): void {
     ]),
   );
   unit.flow.declare((callee) => {
+    // Dropping `require('x').isText(v)` would drop the `require`.
+    if (callee.type === 'MemberExpression' && isCall(unwrap(callee.object))) return undefined;
     const imported = importedName(callee, unit.scopes);
     return imported && modules.get(imported.source)?.get(imported.name);
   });

@@ -28,7 +28,7 @@ function helperOf(binding: Binding, { scopes, builtins }: Unit): Helper | undefi
   const [first] = binding.references;
   if (!first || binding.exported || binding.opaque || binding.namedInTypes || binding.kind === 'self') return undefined;
   const fn = functionCalled(first.node, scopes);
-  const body = fn && bodyOf(fn);
+  const body = fn && !fn.async && !fn.generator && bodyOf(fn);
   if (!body || /^use[A-Z]/.test(binding.name)) return undefined;
   const isTest =
     'operator' in body

@@ -1,10 +1,10 @@
 import type { t } from '../babel';
 import { PRIMITIVES } from '../primitives/table';
 import { FALSY, FUNCTION, isSubtype, TRUTHY, UNDEFINED, type Type } from '../types';
-import { unwrap } from '../walk';
+import { memberName, unwrap } from '../walk';
 import type { Analysis } from './analysis';
 import { test, visit } from './expressions';
-import { ANYTHING, join, meet, NOTHING, ofType, type Fact, type Implied } from './facts';
+import { ANYTHING, join, meet, NOTHING, ofType, soleValue, without, type Fact, type Implied } from './facts';
 import { refine, splitOnType, supposing, type Branches } from './refine';
 import { merge, type State } from './state';
 import { PARTIAL_TESTS, type Summary } from './summaries';
@@ -22,6 +22,8 @@ export function call(analysis: Analysis, node: t.CallExpression): Branches | und
     if (partial) return summarizedCall(analysis, node, partial);
     if (tests !== undefined) return typeTest(analysis, node, first, tests);
   }
+  if (first && plain && node.arguments.length === 1 && isListMembership(analysis, callee))
+    return membership(analysis, node, callee.object.elements, first);
   const summary = plain ? analysis.file.summaryOf(node) : undefined;
   const helper = unit.scopes.referenceOf(callee);
   // A helper that is not yet defined throws.
@@ -36,6 +38,30 @@ export function call(analysis: Analysis, node: t.CallExpression): Branches | und
   variables.disturb();
   refine(analysis, callee, ofType(FUNCTION));
   return undefined;
+}
+
+type ListMember = t.MemberExpression & { object: t.ArrayExpression & { elements: t.Node[] } };
+
+const isListMembership = ({ unit }: Analysis, callee: t.Node): callee is ListMember =>
+  callee.type === 'MemberExpression' &&
+  callee.object.type === 'ArrayExpression' &&
+  memberName(callee) === 'includes' &&
+  callee.object.elements.every((element) => element?.type === 'StringLiteral' || element?.type === 'NumericLiteral') &&
+  unit.builtins.isIntact('Array.prototype.includes');
+
+// ['get', 'head'].includes(method)  is  method === 'get' || method === 'head'
+function membership(analysis: Analysis, node: t.Node, elements: readonly t.Node[], argument: t.Node): Branches {
+  visit(analysis, argument);
+  analysis.harmless.add(node);
+  let [listed, others] = [NOTHING, analysis.valueOf(argument)];
+  for (const element of elements) {
+    const fact = analysis.valueOf(element);
+    const constant = soleValue(fact);
+    listed = join(listed, fact);
+    if (constant) others = without(others, constant.value);
+  }
+  const yes = supposing(analysis, [argument, meet(analysis.valueOf(argument), listed)]);
+  return { yes, no: supposing(analysis, [argument, others]) };
 }
 
 /** A built-in test runs no code, but throws on a revoked Proxy. */

@@ -8,6 +8,7 @@ import { assign, update } from './assignments';
 import { call } from './calls';
 import { ANYTHING, ofType, restrict } from './facts';
 import { PRESENT, refine, splitOnComparison, splitOnType, supposing, type Branches } from './refine';
+import { remembered } from './relations';
 import { merge, type State } from './state';
 import { statement } from './statements';
 import type { LogicalOperator } from './values';
@@ -97,7 +98,7 @@ function comparison(analysis: Analysis, node: t.BinaryExpression): Branches {
   const operator = (negated ? `=${node.operator.slice(1)}` : node.operator) as BinaryOperator;
   const testsNull = operator === '==' && (isSubtype(left.fact.type, NULLISH) || isSubtype(right.fact.type, NULLISH));
   if (operator !== '===' && !testsNull && !isSubtype(left.fact.type | right.fact.type, STRINGABLE)) variables.disturb();
-  const branches = splitOnComparison(analysis, operator, left, right);
+  const branches = remembered(analysis, operator, [left, right], splitOnComparison(analysis, operator, left, right));
   return negated ? swapped(branches) : branches;
 }
 
@@ -211,6 +212,11 @@ export function visit(analysis: Analysis, expression: t.Node): void {
     case 'ClassAccessorProperty':
     case 'StaticBlock':
       return member(analysis, node);
+    case 'SpreadElement':
+      visit(analysis, node.argument);
+      variables.disturb();
+      if (analysis.unit.scopes.parentOf(node)?.type !== 'ObjectExpression') refine(analysis, node.argument, PRESENT);
+      return;
     case 'JSXExpressionContainer':
       return visitPerhaps(analysis, node.expression);
     case 'JSXSpreadAttribute':

@@ -12,8 +12,11 @@ const MAX_DEPTH = 24;
 export function isTracked(binding: Binding): boolean {
   const { kind } = binding;
   if (kind === 'enum' || kind === 'namespace' || (kind === 'self' && binding.reassigned)) return false;
-  return kind === 'const' || !binding.opaque;
+  return kind === 'const' || (!binding.opaque && binding.name !== 'arguments');
 }
+
+/** What a `var` holds until it is assigned. At the top level it may be a CommonJS wrapper's, or another script's. */
+const unassigned = ({ scope }: Binding): Fact => (scope.kind === 'program' ? ANYTHING : ofType(UNDEFINED));
 
 const knowing = (unit: Unit, factAt: Knowledge['factAt']): Knowledge => ({
   unit,
@@ -62,8 +65,8 @@ export class Lifetimes {
 
   factOf(binding: Binding, reference?: Reference): Fact {
     const fact = this.facts.get(binding) ?? this.compute(binding);
-    if (binding.kind !== 'var' || fact.type & UNDEFINED) return fact;
-    return reference && this.unit.scopes.hasRun(binding, reference) ? fact : join(fact, ofType(UNDEFINED));
+    if (binding.kind !== 'var' || fact === ANYTHING) return fact;
+    return reference && this.unit.scopes.hasRun(binding, reference) ? fact : join(fact, unassigned(binding));
   }
 
   private compute(binding: Binding): Fact {
@@ -75,14 +78,17 @@ export class Lifetimes {
       const targets = binding.references.filter(({ writes }) => writes).map(({ node }) => node);
       // A `var` can be updated before its declaration has run.
       const early = binding.kind === 'var' && !binding.references.every((use) => this.unit.scopes.hasRun(binding, use));
-      fact = widen(this.unit, binding, early ? join(fact, ofType(UNDEFINED)) : fact, targets, this.factAt);
+      fact = widen(this.unit, binding, early ? join(fact, unassigned(binding)) : fact, targets, this.factAt);
     }
     this.depth--;
     this.facts.set(binding, fact);
     return fact;
   }
 
-  private initialValue({ kind, declaration, identifier }: Binding): Fact {
+  private initialValue(binding: Binding): Fact {
+    const { kind, declaration, identifier } = binding;
+    if (kind === 'var' && declaration.type === 'VariableDeclarator' && !declaration.init)
+      return join(unassigned(binding), storedValue(identifier, this.known));
     if (kind === 'function' || kind === 'self') return PLAIN_FUNCTION;
     if (kind === 'class')
       return 'decorators' in declaration && declaration.decorators?.length ? ANYTHING : PLAIN_FUNCTION;

@@ -1,7 +1,7 @@
 import type { t } from '../babel';
 import { isConstant } from '../scopes/model';
 import type { Scopes } from '../scopes/scopes';
-import { BOOLEAN, NAN, NONZERO, NUMBER, UNDEFINED, ZERO, type Type } from '../types';
+import { BOOLEAN, NAN, NONZERO, NUMBER, SHARED_OBJECT, UNDEFINED, ZERO, type Type } from '../types';
 import { unwrap } from '../walk';
 import type { Analysis } from './analysis';
 import { ANYTHING, join, NOTHING, ofType, withOrigin, type Fact } from './facts';
@@ -32,6 +32,9 @@ export function assertionSummary(type: Type): Summary {
   return { yes: facts, no: facts, result: ANYTHING, harmless: false };
 }
 
+/** A call of an async function or a generator, whose body may not have run yet. */
+export const DEFERRED: Summary = { yes: [], no: undefined, result: ofType(SHARED_OBJECT), harmless: false };
+
 const INTEGER = predicateSummary(ZERO | NONZERO, ~ZERO);
 
 /** Built-in tests that tell less than a row's `tests` would, because a type is too coarse to decide them. */
@@ -42,7 +45,7 @@ export const PARTIAL_TESTS: ReadonlyMap<string, Summary> = new Map([
   ['Number.isNaN', predicateSummary(NAN, ~NUMBER | ZERO | NONZERO)],
 ]);
 
-/** The function of this file that a callee certainly is, if a call runs its body to the end. */
+/** The function of this file that a callee certainly is. */
 export function functionCalled(callee: t.Node, scopes: Scopes): t.Function | undefined {
   const reference = scopes.referenceOf(unwrap(callee));
   const binding = reference?.binding;
@@ -54,7 +57,8 @@ export function functionCalled(callee: t.Node, scopes: Scopes): t.Function | und
     node.type === 'FunctionDeclaration' ||
     node.type === 'FunctionExpression' ||
     node.type === 'ArrowFunctionExpression';
-  return isFunction && !node.async && !node.generator ? node : undefined;
+  // A pass may have put in a function that is newer than the analysis.
+  return isFunction && scopes.parentOf(node.body) === node ? node : undefined;
 }
 
 /** The parameters that receive arguments. TypeScript's `this` is not one. */

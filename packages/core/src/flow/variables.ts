@@ -37,7 +37,8 @@ export class Variables {
   private now = 0;
   private disturbedAt = 0;
   private readonly byBinding = new Map<Binding, Variable>();
-  private readonly byIndex: Variable[] = [];
+  private readonly byIndex: (Variable | undefined)[] = [];
+  private readonly relations = new Map<string, number>();
 
   constructor(
     private readonly fn: Scope,
@@ -109,6 +110,18 @@ export class Variables {
     const marked = !!factIn(this.state, slot | 1);
     this.store(slot | 1, ANYTHING);
     return marked;
+  }
+
+  /** A name for a variable that keeps its value from some order on. */
+  keyOf(binding: Binding, order: number): string | undefined {
+    return this.isSettledAt(binding, order) ? `#${this.variable(binding)?.slot}` : undefined;
+  }
+
+  /** The slot for the outcome of a comparison between values that never change. */
+  relationSlot(key: string): number {
+    const slot = this.relations.get(key) ?? this.byIndex.push(undefined) * 2;
+    this.relations.set(key, slot);
+    return slot;
   }
 
   /** What `state` knows beyond the current state, about the variables that pass a test. */
