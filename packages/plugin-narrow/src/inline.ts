@@ -1,4 +1,12 @@
-import { contains, functionCalled, isConstant, isWrapper, realParameters, statementListOf } from '@residuum/core';
+import {
+  contains,
+  functionCalled,
+  isConstant,
+  isHookCall,
+  isWrapper,
+  valueParameters,
+  statementListOf,
+} from '@residuum/core';
 import { t, unwrap } from '@residuum/core';
 import type { Binding, Reference, Unit } from '@residuum/core';
 import type { Folder } from './folder';
@@ -28,8 +36,8 @@ function helperOf(binding: Binding, { scopes, builtins }: Unit): Helper | undefi
   const [first] = binding.references;
   if (!first || binding.exported || binding.opaque || binding.namedInTypes || binding.kind === 'self') return undefined;
   const fn = functionCalled(first.node, scopes);
-  const body = fn && !fn.async && !fn.generator && bodyOf(fn);
-  if (!body || /^use[A-Z]/.test(binding.name)) return undefined;
+  const body = fn && bodyOf(fn);
+  if (!body) return undefined;
   const isTest =
     'operator' in body
       ? TESTS.test(body.operator)
@@ -37,7 +45,7 @@ function helperOf(binding: Binding, { scopes, builtins }: Unit): Helper | undefi
   const statement = binding.kind === 'function' ? fn : scopes.parentOf(binding.declaration);
   if (!isTest || !statement || !statementListOf(scopes.parentOf(statement))) return undefined;
   if (statement.type === 'VariableDeclaration' && statement.declarations.length > 1) return undefined;
-  const params = realParameters(fn).map((param) => scopes.bindingOf(param));
+  const params = valueParameters(fn).map((param) => scopes.bindingOf(param));
   return params.every((param) => param && !param.opaque) ? { statement, fn, body, params } : undefined;
 }
 
@@ -85,7 +93,7 @@ function inlinableCall(reference: Reference, helper: Helper, unit: Unit): t.Call
   const { scopes } = unit;
   const call = scopes.parentOf(reference.node);
   if (call?.type !== 'CallExpression' || call.callee !== reference.node || reference.dynamic) return undefined;
-  if (!reference.binding || !scopes.hasRun(reference.binding, reference)) return undefined;
+  if (isHookCall(call) || !reference.binding || !scopes.hasRun(reference.binding, reference)) return undefined;
   if (call.arguments.length !== helper.params.length || !call.arguments.every((argument) => isSteady(argument, unit)))
     return undefined;
   const isShadowed = (node: t.Node): boolean => !!reference.scope.lookup(scopes.globalName(node) ?? '');

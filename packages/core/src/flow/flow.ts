@@ -6,7 +6,7 @@ import { Analysis, type FileAnalysis } from './analysis';
 import { ANYTHING, type Fact } from './facts';
 import { Lifetimes } from './lifetimes';
 import { walkBody } from './statements';
-import { DEFERRED, functionCalled, summarize, type Summary } from './summaries';
+import { DEFERRED, functionCalled, isDeferred, summarize, type Summary } from './summaries';
 import { Writes } from './writes';
 
 /** How many functions are analysed inside one another, each because the one before calls it. */
@@ -60,8 +60,7 @@ export class Flow implements FileAnalysis {
 
   summaryOf({ callee }: t.CallExpression): Summary | undefined {
     const fn = functionCalled(callee, this.unit.scopes);
-    if (!fn) return this.declared(callee);
-    if (fn.async || fn.generator) return DEFERRED;
+    if (!fn) return isDeferred(callee, this.unit) ? DEFERRED : this.declared(callee);
     let summary = this.summaries.get(fn);
     if (summary) return summary;
     const analysis = this.analysisOf(this.unit.scopes.scopeOf(fn));

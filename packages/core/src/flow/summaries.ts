@@ -1,7 +1,9 @@
 import type { t } from '../babel';
+import { functionBehind, valueParameters } from '../footprint/sources';
 import { isConstant } from '../scopes/model';
 import type { Scopes } from '../scopes/scopes';
 import { BOOLEAN, NAN, NONZERO, NUMBER, SHARED_OBJECT, UNDEFINED, ZERO, type Type } from '../types';
+import type { Unit } from '../unit';
 import { unwrap } from '../walk';
 import type { Analysis } from './analysis';
 import { ANYTHING, join, NOTHING, ofType, withOrigin, type Fact } from './facts';
@@ -35,6 +37,11 @@ export function assertionSummary(type: Type): Summary {
 /** A call of an async function or a generator, whose body may not have run yet. */
 export const DEFERRED: Summary = { yes: [], no: undefined, result: ofType(SHARED_OBJECT), harmless: false };
 
+export function isDeferred(callee: t.Node, unit: Unit): boolean {
+  const fn = unit.scopes.referenceOf(unwrap(callee))?.dynamic ? undefined : functionBehind(callee, unit);
+  return !!(fn?.async || fn?.generator);
+}
+
 const INTEGER = predicateSummary(ZERO | NONZERO, ~ZERO);
 
 /** Built-in tests that tell less than a row's `tests` would, because a type is too coarse to decide them. */
@@ -45,7 +52,7 @@ export const PARTIAL_TESTS: ReadonlyMap<string, Summary> = new Map([
   ['Number.isNaN', predicateSummary(NAN, ~NUMBER | ZERO | NONZERO)],
 ]);
 
-/** The function of this file that a callee certainly is. */
+/** The function of this file that a callee certainly is, if a call runs its body to the end. */
 export function functionCalled(callee: t.Node, scopes: Scopes): t.Function | undefined {
   const reference = scopes.referenceOf(unwrap(callee));
   const binding = reference?.binding;
@@ -58,16 +65,12 @@ export function functionCalled(callee: t.Node, scopes: Scopes): t.Function | und
     node.type === 'FunctionExpression' ||
     node.type === 'ArrowFunctionExpression';
   // A pass may have put in a function that is newer than the analysis.
-  return isFunction && scopes.parentOf(node.body) === node ? node : undefined;
+  return isFunction && !node.async && !node.generator && scopes.parentOf(node.body) === node ? node : undefined;
 }
-
-/** The parameters that receive arguments. TypeScript's `this` is not one. */
-export const realParameters = ({ params }: t.Function): t.Function['params'] =>
-  params[0]?.type === 'Identifier' && params[0].name === 'this' ? params.slice(1) : params;
 
 export function summarize(fn: t.Function, analysis: Analysis): Summary {
   const { exits, variables, unit } = analysis;
-  const bindings = realParameters(fn).map((param) => unit.scopes.bindingOf(param));
+  const bindings = valueParameters(fn).map((param) => unit.scopes.bindingOf(param));
   const factsIn = (state: State): Fact[] | undefined =>
     state &&
     bindings.map((binding) => {
