@@ -26,6 +26,8 @@ export default defineConfig({
     cjs: {
       // `require` gives the default export itself, and code that asks it for `.default` gets the same.
       outputOptions: {
+        // Left in a host's chunk, the bundler's helpers would make core require that host, which requires core.
+        codeSplitting: { groups: [{ name: 'interop', test: /rolldown.runtime/ }] },
         footer: ({ isEntry, fileName }) =>
           isEntry && !fileName.includes('.d.') ? 'module.exports.default = module.exports;' : '',
       },

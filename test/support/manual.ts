@@ -57,7 +57,7 @@ async function observeBuild(project: Project) {
   return { printed: (await project.run(main)).stdout, code, stacks: failures.map(({ stderr }) => stderr) };
 }
 
-const ONE_SOURCE_PER_MAP = ['Vite', 'Rollup', 'Rolldown'];
+const ONE_SOURCE_PER_MAP = ['Vite', 'Rollup', 'Rolldown', 'ts-loader', 'ts-jest'];
 const NO_SUMMARY = ['ts-loader', 'ts-jest', 'Jest'];
 
 /** Builds and runs examples/typescript as each section of docs/hosts.md says. */
@@ -93,7 +93,7 @@ export function testHostsOfManual(newProject: (host: string) => Project) {
 
     test('specialises across files, and fuses', () => {
       expect(seen.code).toMatch(/problems = validate\$\w+\(order\)/);
-      expect(seen.code).toMatch(/function checkout\([^]*\bfor \(/);
+      expect(seen.code).toMatch(/function checkout\([^]*\bfor ?\(/);
       expect(messages).not.toMatch(/warn|not specialised/i);
       const summaries = NO_SUMMARY.includes(host)
         ? null

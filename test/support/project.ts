@@ -79,7 +79,14 @@ export class Project {
       ([name]) => !/^(JEST_|NODE_ENV$|FORCE_COLOR$|CI$|npm_(?!config_))/.test(name),
     );
     const programs = ['node_modules/.bin', '../node_modules/.bin'].map((folder) => this.path(folder));
-    return { ...Object.fromEntries(own), NO_COLOR: '1', PATH: [...programs, process.env.PATH].join(delimiter) };
+    // A linked tool looks for `residuum` beside its real folder, and then here.
+    const NODE_PATH = this.path('node_modules');
+    return {
+      ...Object.fromEntries(own),
+      NODE_PATH,
+      NO_COLOR: '1',
+      PATH: [...programs, process.env.PATH].join(delimiter),
+    };
   }
 
   /** Runs a shell command, whether or not it succeeds. */

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { dirname } from 'node:path';
-import type { UnpluginBuildContext, UnpluginOptions } from 'unplugin';
+import type { UnpluginBuildContext, UnpluginContextMeta, UnpluginOptions } from 'unplugin';
 import type { LoaderContext } from 'webpack';
 import { configurationOf, type HostOptions, type Request } from '@residuum/host';
 import { fileOf, Session } from './session';
@@ -14,8 +14,16 @@ async function resolve(loader: LoaderContext<unknown>, { specifier, importer, ki
   return fileOf(((await resolver(dirname(importer), specifier)) || '').replaceAll('\0#', '#'));
 }
 
+/**
+ * Between builds, ts-loader replays the loaders that came before it through a compilation that has ended, which
+ * fails the watcher. Ours has done its work by now, and ts-loader is better off checking the original.
+ */
+function hideFromTsLoader({ loaders }: LoaderContext<unknown>, ident: string): void {
+  if (loaders.at(-1)?.ident === ident && loaders.some(({ path }) => path.includes('ts-loader'))) loaders.pop();
+}
+
 /** The plugins for webpack and Rspack, which share an interface. */
-export function webpackLikePlugins(options: HostOptions): UnpluginOptions[] {
+export function webpackLikePlugins(options: HostOptions, { framework }: UnpluginContextMeta): UnpluginOptions[] {
   const session = new Session(options, { silenceTypeChecker: true });
   const dependencies = new Map<string, readonly string[]>();
   // The name is part of each module's identifier, so a persistent cache misses after a change of options or version.
@@ -43,6 +51,7 @@ export function webpackLikePlugins(options: HostOptions): UnpluginOptions[] {
     transformInclude: (id) => session.accepts(id),
     transform(_source, id) {
       for (const path of dependencies.get(id) ?? []) this.addWatchFile(path);
+      if (framework === 'webpack') hideFromTsLoader(loaderOf(this), name);
       return undefined;
     },
   };

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, realpathSync, rmSync, statSync } from 'node:fs
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { countOf, displayPath, relativeTo, Summary, warningsFor, type Output } from '@residuum/host';
 import { findInputs, isWithin, type Inputs } from './inputs';
-import { reportingFaults, say, showProgress, UsageError } from './messages';
+import { forEachFile, say, showProgress, UsageError } from './messages';
 import { copyWhole, refuseToOverwrite, writeWhole } from './outputs';
 import { optimizerFor, readSourceFile, sourcesAmong, type OptimizingFlags } from './project';
 
@@ -52,25 +52,21 @@ export function build(paths: string[], flags: BuildFlags): void {
 
   const optimize = optimizerFor(flags, false);
   const summary = new Summary();
-  const written = new Set<string>();
-  let failures = 0;
-  const attempt = (work: () => void): void => void (reportingFaults(work) && failures++);
-  sources.forEach((path, index) => {
+  const rest = new Set(inputs.files);
+  const errors = forEachFile(sources, (path, index) => {
     if (!flags.quiet) showProgress(index + 1, sources.length, displayPath(path));
-    written.add(path);
-    attempt(() => {
-      const { output, sites } = optimize(readSourceFile(path, flags));
-      for (const warning of warningsFor(sites)) say(`warning: ${warning}`);
-      if (!output || !flags.sourceMaps) rmSync(`${targetOf(path)}.map`, { force: true });
-      if (!output) copyWhole(path, targetOf(path));
-      else {
-        writeOutput(path, targetOf(path), output, flags.sourceMaps);
-        written.add(`${path}.map`);
-      }
-      summary.add(sites);
-    });
+    rest.delete(path);
+    const { output, sites } = optimize(readSourceFile(path, flags));
+    for (const warning of warningsFor(sites)) say(`warning: ${warning}`);
+    if (!output || !flags.sourceMaps) rmSync(`${targetOf(path)}.map`, { force: true });
+    if (!output) copyWhole(path, targetOf(path));
+    else {
+      writeOutput(path, targetOf(path), output, flags.sourceMaps);
+      rest.delete(`${path}.map`);
+    }
+    summary.add(sites);
   });
-  for (const path of inputs.files) if (!written.has(path)) attempt(() => copyWhole(path, targetOf(path)));
+  const failures = errors.length + forEachFile([...rest], (path) => copyWhole(path, targetOf(path))).length;
   if (failures > 0) say(`${summary}; ${countOf(failures, 'file')} failed`);
   else if (!flags.quiet) say(`${summary}; wrote ${displayPath(outDir)}`);
 }

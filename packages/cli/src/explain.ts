@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { describeSite, type PassName, type Site } from '@residuum/core';
 import { cleanText, codeFrame, countOf, displayPath, linesOf, Summary } from '@residuum/host';
 import { findInputs } from './inputs';
-import { reportingFaults, say } from './messages';
+import { forEachFile, printJson, say } from './messages';
 import { refuseToOverwrite, writeWhole } from './outputs';
 import { optimizerFor, readSourceFile, sourcesAmong, type OptimizingFlags } from './project';
 import { bytesOf, type FileReport } from './report/model';
@@ -35,22 +35,16 @@ export function explain(paths: string[], flags: ExplainFlags): void {
     pass === (flags.pass ?? pass) && status === (flags.status ?? status);
   const summary = new Summary();
   const reports: FileReport[] = [];
-  const errors: { file: string; message: string }[] = [];
-
-  for (const path of sources) {
-    const file = displayPath(path);
-    const error = reportingFaults(() => {
-      const input = readSourceFile(path, flags);
-      const { sites: all, output } = optimize(input);
-      summary.add(all);
-      const sites = all.filter(isShown).map((site) => ({ ...site, file }));
-      sites.sort((a, b) => a.line - b.line || a.column - b.column);
-      const report = { path, source: cleanText(input.source), output, sites };
-      if (!flags.json && !flags.html) printSites(report);
-      else if (sites.length > 0) reports.push(report);
-    });
-    if (error) errors.push({ file, message: error.message });
-  }
+  const errors = forEachFile(sources, (path) => {
+    const input = readSourceFile(path, flags);
+    const { sites: all, output } = optimize(input);
+    summary.add(all);
+    const sites = all.filter(isShown).map((site) => ({ ...site, file: displayPath(path) }));
+    sites.sort((a, b) => a.line - b.line || a.column - b.column);
+    const report = { path, source: cleanText(input.source), output, sites };
+    if (!flags.json && !flags.html) printSites(report);
+    else if (sites.length > 0) reports.push(report);
+  });
 
   if (flags.strict && summary.idleAnnotations > 0) process.exitCode = 1;
   if (flags.html) {
@@ -65,7 +59,7 @@ export function explain(paths: string[], flags: ExplainFlags): void {
     say(`${summary}; wrote ${flags.html}`);
   }
   const sites = reports.flatMap((report) => report.sites);
-  if (flags.json) process.stdout.write(`${JSON.stringify({ files: summary.files, sites, errors }, null, 2)}\n`);
+  if (flags.json) printJson({ files: summary.files, sites, errors });
   else if (!flags.html)
     process.stdout.write(`${summary}${errors.length > 0 ? `; ${countOf(errors.length, 'file')} failed` : ''}\n`);
 }

@@ -1,4 +1,4 @@
-import { FileError } from '@residuum/host';
+import { displayPath, FileError } from '@residuum/host';
 
 /** The command cannot start. */
 export class UsageError extends Error {}
@@ -21,14 +21,22 @@ export function showProgress(done: number, total: number, name: string): void {
   else if (Math.floor((done * 10) / total) > Math.floor(((done - 1) * 10) / total)) say(line);
 }
 
-/** Does the work for one file. A fault in the file is reported and fails the command, which goes on to the next. */
-export function reportingFaults(work: () => void): Error | undefined {
-  try {
-    return void work();
-  } catch (error) {
-    if (!isUsersFault(error)) throw error;
-    say(`error: ${error.message}`);
-    process.exitCode = 1;
-    return error;
-  }
+export const printJson = (value: object): void => void process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
+
+/** A fault in one file is reported and fails the command, which goes on to the next. */
+export function forEachFile(
+  paths: readonly string[],
+  work: (path: string, index: number) => void,
+): { file: string; message: string }[] {
+  return paths.flatMap((path, index) => {
+    try {
+      work(path, index);
+      return [];
+    } catch (error) {
+      if (!isUsersFault(error)) throw error;
+      say(`error: ${error.message}`);
+      process.exitCode = 1;
+      return [{ file: displayPath(path), message: error.message }];
+    }
+  });
 }

@@ -4,7 +4,7 @@ import { UnreadableFile } from './diagnostics';
 const MAX_MEGABYTES = 20;
 /** Babel's parser and printer recurse, and these keep them within Node's default stack. */
 const MAX_BRACKETS = 200;
-const MAX_DEPTH = 1500;
+const MAX_DEPTH = 1000;
 
 export function checkSize(path: string, bytes: number): void {
   if (bytes > MAX_MEGABYTES * 1e6)

@@ -2,6 +2,7 @@ import { describeSite, keepImportEffects, SourceError, Unit, usedImports } from 
 import type { Reach, Site, Step, t } from '@residuum/core';
 import { stepsFor } from '@residuum/preset';
 import { FileError, isIdleAnnotation } from './diagnostics';
+import { nestedTooDeeply } from './limits';
 import { isLoadable, ModuleCache, RecordingLoader, type Request, type Resolve } from './loader';
 import { checkHostOptions, type HostOptions } from './options';
 import { print, type Output, type PrintSettings } from './print';
@@ -78,8 +79,7 @@ export class Optimizer {
 
   private prepare(given: SourceFile): Prepared {
     const file = { ...given, source: cleanText(given.source) };
-    const ast = parseSource(file.path, file.source);
-    if (!file.mayBeScript) ast.program.sourceType = 'module';
+    const ast = parseFile(file);
     const { strict, sizes, assumptions } = this.options;
     const settings = { filename: file.path, strict, sizes, pureGetters: assumptions?.pureGetters };
     const unit = locatingErrors(file, () => new Unit(ast, settings));
@@ -105,14 +105,26 @@ export class Optimizer {
     const dependencies = [...modules.keys()].filter((path) => path !== file.path);
     if (!sites.some(({ status }) => status === 'applied')) return { sites, dependencies, output: undefined };
     keepImportEffects(unit, imports);
-    return { sites, dependencies, output: print(unit.file, file, modules, this.printSettings) };
+    return {
+      sites,
+      dependencies,
+      output: locatingErrors(file, () => print(unit.file, file, modules, this.printSettings)),
+    };
   }
 }
 
-function locatingErrors<T>({ path, source }: SourceFile, work: () => T): T {
+export function parseFile({ path, source, mayBeScript }: SourceFile): t.File {
+  const ast = parseSource(path, source);
+  if (!mayBeScript) ast.program.sourceType = 'module';
+  return ast;
+}
+
+/** Turns what the passes throw at a fault in the file into a `FileError`. */
+export function locatingErrors<T>({ path, source }: SourceFile, work: () => T): T {
   try {
     return work();
   } catch (error) {
+    if (error instanceof RangeError) throw nestedTooDeeply(path);
     if (!(error instanceof SourceError)) throw error;
     const { start, filename = path } = error.at.loc ?? {};
     const span = start && { line: start.line, column: start.column + 1 };

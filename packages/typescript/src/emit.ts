@@ -33,7 +33,7 @@ const ALONE: ts.CompilerOptions = { noResolve: true, noLib: true, lib: undefined
 export class SecondProgram {
   private readonly program: ts.Program;
 
-  /** `first` lends its other files. Without it, or under `isolatedModules`, no file's output depends on another. */
+  /** `first` lends its other files, unless it is out of date. Under `isolatedModules` they make no difference. */
   constructor(
     compiler: typeof ts,
     options: ts.CompilerOptions,
@@ -41,12 +41,14 @@ export class SecondProgram {
     replacements: ReadonlyMap<ts.SourceFile, string>,
   ) {
     const byName = new Map([...replacements].map(([file, text]) => [file.fileName, { file, text }]));
-    const lender = options.isolatedModules || options.verbatimModuleSyntax ? undefined : first;
+    const alone = options.isolatedModules || options.verbatimModuleSyntax || options.noResolve;
+    const isCurrent = [...replacements.keys()].every((file) => first?.getSourceFile(file.fileName) === file);
+    const lender = alone ? undefined : first;
     const host = compiler.createCompilerHost(options, true);
     const read = host.getSourceFile;
     host.getSourceFile = (name, settings, ...rest) => {
       const replaced = byName.get(name);
-      if (!replaced) return lender?.getSourceFile(name) ?? read(name, settings, ...rest);
+      if (!replaced) return (isCurrent && lender?.getSourceFile(name)) || read(name, settings, ...rest);
       const { impliedNodeFormat } = replaced.file;
       const same = typeof settings === 'object' ? { ...settings, impliedNodeFormat } : settings;
       return compiler.createSourceFile(name, replaced.text, same, true);
@@ -56,7 +58,7 @@ export class SecondProgram {
     const earlier = plugins.filter(({ after, transformProgram }) => !after && !transformProgram) as ts.PluginImport[];
     this.program = compiler.createProgram({
       rootNames: [...new Set([...(lender?.getRootFileNames() ?? []), ...byName.keys()])],
-      options: { ...options, ...JAVASCRIPT_ONLY, ...(lender ? {} : ALONE), plugins: earlier },
+      options: { ...options, ...JAVASCRIPT_ONLY, ...(alone ? ALONE : {}), plugins: earlier },
       projectReferences: lender?.getProjectReferences(),
       host,
     });

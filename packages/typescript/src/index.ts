@@ -10,7 +10,8 @@ interface Extras {
 
 /** The part of ts-jest's compiler that matters here. */
 interface JestCompiler {
-  readonly program?: ts.Program;
+  /** Its `program` is only the first one that this made. */
+  readonly _languageService?: ts.LanguageService;
   readonly configSet: {
     readonly compilerModule: typeof ts;
     readonly resolvedTransformers: {
@@ -49,7 +50,7 @@ function factory(compiler: JestCompiler, options: TransformerOptions = {}): ts.T
   const { compilerModule, resolvedTransformers } = compiler.configSet;
   const before = resolvedTransformers.before.map((transformer) => transformer.factory(compiler, transformer.options));
   return createTransformer(
-    { ts: compilerModule, getProgram: () => compiler.program, perFile: true },
+    { ts: compilerModule, getProgram: () => compiler._languageService?.getProgram(), perFile: true },
     { ...options, before },
   );
 }

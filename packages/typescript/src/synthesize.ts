@@ -34,9 +34,9 @@ const lineStartsOf = (text: string): number[] => [
 ];
 
 /** Attaches to a node the comments before it, since a synthesized node has no text to take them from. */
-function commentKeeper(compiler: typeof ts, text: string): (from: ts.Node, to: ts.Node) => void {
+function commentKeeper(compiler: typeof ts, text: string): (pos: number, to: ts.Node) => void {
   let keptUntil = 0;
-  return ({ pos }, to) => {
+  return (pos, to) => {
     const sameLine = compiler.getTrailingCommentRanges(text, pos) ?? [];
     for (const comment of [...sameLine, ...(compiler.getLeadingCommentRanges(text, pos) ?? [])]) {
       if (comment.pos < keptUntil) continue;
@@ -66,22 +66,26 @@ export function synthesize(
 
   const visit = (node: ts.Node): void => {
     const isText = compiler.isJsxText(node);
-    if (!isText) keepComments(node, node);
+    Object.assign(node, { flags: node.flags | compiler.NodeFlags.Synthesized });
+    if (!isText) keepComments(node.pos, node);
     const range = locate(parsed.getLineAndCharacterOfPosition(isText ? node.pos : node.getStart(parsed)));
-    compiler.forEachChild(node, visit, visitList);
-    Object.assign(node, NOWHERE, { flags: node.flags | compiler.NodeFlags.Synthesized, jsDoc: undefined });
+    compiler.forEachChild(node, visit, (nodes) => visitList(nodes, compiler.isBlock(node)));
+    Object.assign(node, NOWHERE, { jsDoc: undefined });
     compiler.setSourceMapRange(node, range);
     compiler.setEmitFlags(node, compiler.EmitFlags.NoTrailingSourceMap);
   };
-  const visitList = (nodes: ts.NodeArray<ts.Node>): void => {
+  const visitList = (nodes: ts.NodeArray<ts.Node>, areStatements: boolean): void => {
     nodes.forEach(visit);
+    if (areStatements) {
+      const closing = compiler.factory.createNotEmittedStatement(compiler.factory.createEmptyStatement());
+      keepComments(nodes.end, closing);
+      if (compiler.getSyntheticLeadingComments(closing)) Array.prototype.push.call(nodes, closing);
+    }
     Object.assign(nodes, NOWHERE);
   };
-  visitList(parsed.statements);
-  const end = compiler.factory.createNotEmittedStatement(compiler.factory.createEmptyStatement());
-  keepComments(parsed.endOfFileToken, end);
+  visitList(parsed.statements, true);
 
-  const result = compiler.factory.updateSourceFile(transformed, [...parsed.statements, end]);
+  const result = compiler.factory.updateSourceFile(transformed, [...parsed.statements]);
   // The emitted code already holds the helpers that it needs.
   for (const helper of [...(compiler.getEmitHelpers(result) ?? [])]) compiler.removeEmitHelper(result, helper);
   return result;

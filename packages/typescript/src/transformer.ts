@@ -32,6 +32,8 @@ let emittingAgain = false;
 
 class Transformer {
   private readonly optimizer: Optimizer;
+  /** For ts-loader and ts-jest, which cut a map's list of sources down to the file itself. */
+  private readonly oneSourceOptimizer: Optimizer;
   private readonly includes: (path: string) => boolean;
   private batch: Batch | undefined;
 
@@ -40,11 +42,9 @@ class Transformer {
     private readonly options: HostOptions,
     private readonly before: TransformerOptions['before'],
   ) {
-    this.optimizer = new Optimizer(
-      options,
-      {},
-      new ModuleCache((path) => compiler.getProgram()?.getSourceFile(path)?.text),
-    );
+    const cache = new ModuleCache((path) => compiler.getProgram()?.getSourceFile(path)?.text);
+    this.optimizer = new Optimizer(options, {}, cache);
+    this.oneSourceOptimizer = new Optimizer(options, { singleSource: true }, cache);
     this.includes = fileFilter(options);
   }
 
@@ -73,23 +73,19 @@ class Transformer {
 
   private batchFor(file: ts.SourceFile, options: ts.CompilerOptions): Batch {
     if (this.batch?.results.has(file)) return this.batch;
-    const given = this.compiler.getProgram();
+    const program = this.compiler.getProgram();
     // A transpile-only host sets `noResolve`, and has no program that the file belongs to.
-    const program = !options.noResolve && given?.getSourceFile(file.fileName) === file ? given : undefined;
+    const isMember = program && !options.noResolve && program.getSourceFile(file.fileName) === file;
     // ts-loader is the host that turns this check off.
-    const perFile = Boolean(this.compiler.perFile || options['suppressOutputPathCheck']);
-    const rebuilds = program ? rebuildsOf(options, perFile) : 'own';
-    const resolver = program && rebuilds !== 'own' ? typeScriptResolver(this.compiler.ts, program) : undefined;
-    if (!program || rebuilds !== 'any') {
-      const direct = program && resolver && directImportsOnly(resolver, resolve(file.fileName), program);
-      return this.optimize([file], options, program, direct);
+    const rebuilds = rebuildsOf(options, Boolean(this.compiler.perFile || options['suppressOutputPathCheck']));
+    if (!isMember || rebuilds === 'own') return this.optimize([file], options, this.oneSourceOptimizer);
+    const resolver = typeScriptResolver(this.compiler.ts, program);
+    if (rebuilds === 'direct') {
+      const direct = directImportsOnly(resolver, resolve(file.fileName), program);
+      return this.optimize([file], options, this.oneSourceOptimizer, direct);
     }
-    this.batch = this.optimize(
-      program.getSourceFiles().filter((other) => this.accepts(other)),
-      options,
-      program,
-      resolver,
-    );
+    const files = program.getSourceFiles().filter((other) => this.accepts(other));
+    this.batch = this.optimize(files, options, this.optimizer, resolver);
     const summary = new Summary();
     for (const result of this.batch.results.values()) if (!(result instanceof FileError)) summary.add(result.sites);
     if (!this.options.quiet) say(String(summary));
@@ -99,16 +95,16 @@ class Transformer {
   private optimize(
     files: ts.SourceFile[],
     options: ts.CompilerOptions,
-    program?: ts.Program,
+    optimizer: Optimizer,
     resolver?: Resolve,
   ): Batch {
-    const { ts } = this.compiler;
+    const { ts, getProgram } = this.compiler;
     const results = new Map<ts.SourceFile, Result | FileError>();
     const replacements = new Map<ts.SourceFile, string>();
     for (const file of files) {
       try {
         const source = { path: resolve(file.fileName), source: file.text, mayBeScript: !ts.isExternalModule(file) };
-        const result = this.optimizer.optimize(source, resolver);
+        const result = optimizer.optimize(source, resolver);
         results.set(file, result);
         if (result.output) replacements.set(file, result.output.code);
       } catch (error) {
@@ -117,7 +113,7 @@ class Transformer {
       }
     }
     let second: SecondProgram | undefined;
-    return { results, second: () => (second ??= new SecondProgram(ts, options, program, replacements)) };
+    return { results, second: () => (second ??= new SecondProgram(ts, options, getProgram(), replacements)) };
   }
 
   private report(file: ts.SourceFile, error: FileError): void {
