@@ -58,6 +58,8 @@ function runGenerator(generator: GeneratorName, runs: number, firstSeed: number,
 
 // The plugin warns of an internal error each time shrinking meets it. The report shows it once.
 console.warn = () => {};
+// Mapping every stack trace that Babel captures would take a fifth of the run.
+process.setSourceMapsEnabled(false);
 
 new Command('npm run fuzz --')
   .option('--runs <count>', 'programs in all', wholeNumber, 10_000)
