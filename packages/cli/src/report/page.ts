@@ -34,39 +34,40 @@ function renderSite(site: Site, outputLines: Map<number, Set<number>>): Markup {
 <span class="bytes">${bytesAdded === undefined ? '' : bytesOf(bytesAdded)}</span></button></li>`;
 }
 
-function renderPane(
-  title: string,
-  code: string,
-  path: string,
-  markOf: (text: string, line: number) => string | undefined,
-): Markup {
-  const texts = linesOf(code);
+function renderPane(title: string, code: string, path: string, markOf: (line: number) => string | undefined): Markup {
   const lines = colouredLines(code.trimEnd(), !/\.[cm]?ts$/.test(path)).map((line, index) => {
-    const mark = markOf(texts[index] ?? '', index + 1);
+    const mark = markOf(index + 1);
     return markup`<span${mark && markup` class="${mark}"`}>${line}\n</span>`;
   });
   return markup`<div class="pane"><h3>${title}</h3><pre class="${title.toLowerCase()}" tabindex="0"><code>${lines}</code></pre></div>`;
 }
 
 /** What is left of a line whatever its layout. */
-const essenceOf = (text: string): string => text.replace(/[\s;,'"(){}]/g, '');
+const essenceOf = (text: string): string => text.replace(/[\s;,'"(){}[\]]/g, '');
+
+/** For each line of the output, whether it says something that its line of the source does not. */
+function newLinesOf(source: string, code: string, outputLines: Map<number, Set<number>>): boolean[] {
+  const [before, after] = [linesOf(source).map(essenceOf), linesOf(code).map(essenceOf)];
+  const kept = new Set<number>();
+  for (const [line, generated] of outputLines)
+    for (const number of generated) if (before[line - 1]?.includes(after[number - 1] ?? '')) kept.add(number);
+  const isNew = after.map((text, index) => !kept.has(index + 1) && /^[^/*]/.test(text));
+  // A line of brackets goes with the line above it.
+  after.forEach((text, index) => (isNew[index] ||= text === '' && Boolean(isNew[index - 1])));
+  return isNew;
+}
 
 function renderFile(report: FileReport): Markup {
   const { path, source, output, sites } = report;
   const outputLines = outputLinesOf(report);
   const marks = new Map(sites.flatMap((site) => spannedLines(site).map((line) => [line, site.status] as const)));
-  const sourceLines = linesOf(source).map(essenceOf);
-  const kept = new Set<number>();
-  const written = linesOf(output?.code ?? '').map(essenceOf);
-  for (const [line, generated] of outputLines)
-    for (const number of generated) if (sourceLines[line - 1]?.includes(written[number - 1] ?? '')) kept.add(number);
-  const isNew = (text: string, line: number): boolean => !kept.has(line) && /^\s*[^\s/*}\])]/.test(text);
+  const isNew = output ? newLinesOf(source, output.code, outputLines) : [];
   const right = output
-    ? renderPane('Output', output.code, path, (text, line) => (isNew(text, line) ? 'applied' : undefined))
+    ? renderPane('Output', output.code, path, (line) => (isNew[line - 1] ? 'applied' : undefined))
     : markup`<div class="pane"><h3>Output</h3><p class="note">Nothing was rewritten, so the file is passed on untouched.</p></div>`;
   return markup`<details class="file" open><summary><h2>${displayPath(path)}</h2><span>${countOf(sites.length, 'site')}</span></summary>
 <ol>${sites.map((site) => renderSite(site, outputLines))}</ol>
-<div class="panes">${renderPane('Source', source, path, (_, line) => marks.get(line))}${right}</div></details>\n`;
+<div class="panes">${renderPane('Source', source, path, (line) => marks.get(line))}${right}</div></details>\n`;
 }
 
 function renderFilter(key: 'pass' | 'status', values: readonly string[], sites: readonly Site[]): Markup {
