@@ -1,5 +1,6 @@
 import { cpSync, readdirSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
+import { PASS_NAMES } from '@residuum/core';
 import { EXAMPLE_PRINTS, sectionsOf } from '../support/manual';
 import { Project, ROOT } from '../support/project';
 
@@ -31,7 +32,7 @@ beforeAll(async () => {
   expect((await project.run(`node -p "require('@babel/core').version"`, env)).stdout).toMatch(/^8\./);
 }, 600_000);
 
-test.each(readdirSync(join(ROOT, 'fixtures')))(
+test.each([...PASS_NAMES, 'preset'])(
   'the %s fixtures pass on Babel 8',
   async (group) => {
     const { stdout } = await project.run(`node --import tsx --test-reporter=spec runner.cjs ${group}`, env);
