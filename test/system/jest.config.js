@@ -4,4 +4,6 @@ module.exports = {
   rootDir: '../..',
   testMatch: ['<rootDir>/test/system/*.test.ts'],
   testPathIgnorePatterns: [],
+  // Packing may rebuild dist/, which the other tests use.
+  maxWorkers: 1,
 };
