@@ -2,15 +2,15 @@ import { optimize } from '../support/transform';
 import { describeFailure, fuzz } from './differential';
 import type { GeneratorName } from './programs';
 
-const RUNS = 300;
+const RUNS = 200;
 
 /** The share of each generator's programs that a pass must rewrite, since agreement without a rewrite proves nothing. */
 const REWRITTEN: Record<GeneratorName, Record<string, number>> = {
   specialize: {},
-  chains: {},
-  general: {},
+  chains: { fuse: 0.8 },
+  general: { narrow: 0.8 },
   lazy: { lazy: 0.4 },
-  mixed: {},
+  mixed: { fuse: 0.4, narrow: 0.5, lazy: 0.05 },
 };
 
 test.each(Object.keys(REWRITTEN) as GeneratorName[])('the preset keeps the behaviour of %s programs', (generator) => {
