@@ -3,6 +3,7 @@ import { ALLOCATES, hiddenEffects, NONE, READS, THROWS, UNKNOWN, WRITES, type De
 import { effectsOfThis, effectsOfTypeof } from './environment';
 import { coercionEffects, describeBinary, describeUnary, type BinaryOperator } from './primitives/operators';
 import { BUILTIN_VALUES, describePrimitive, methodRowName, PRIMITIVES } from './primitives/table';
+import { definitionOf, describeOwnCall } from './rehearsal/rehearse';
 import { isConstant, type Reference } from './scopes/model';
 import { ANY, BIGINT, FALSY, FRESH, FRESH_ARRAY, FRESH_OBJECT, FRESH_REGEXP, FUNCTION, isSubtype } from './types';
 import { NEVER, NONEMPTY_STRING, NULL, NULLISH, NUMBER, OBJECT, PRIMITIVE, shared, SHARED_OBJECT } from './types';
@@ -92,7 +93,7 @@ export function describe(expression: t.Node, unit: Unit, assume?: Assume): Descr
       return describeMember(node, unit, of);
     case 'CallExpression':
     case 'OptionalCallExpression':
-      return describeCall(node, unit, of) ?? ANYTHING;
+      return describeCall(node, unit, of) ?? describeCallOfFunction(node, unit, of) ?? ANYTHING;
     case 'NewExpression':
       return describeCall(node, unit, of) ?? CONSTRUCTED;
     default:
@@ -196,7 +197,7 @@ function describeMember(node: Member, unit: Unit, of: Describer): Description {
 }
 
 /** `new Date().getTime` has a row, though no type says that a value is a Date. */
-function methodOfNew(callee: Member, unit: Unit): string | undefined {
+export function methodOfNew(callee: Member, unit: Unit): string | undefined {
   const object = unwrap(callee.object);
   const constructor = object.type === 'NewExpression' ? unit.builtins.pathOf(object.callee) : undefined;
   const name = `${constructor}.prototype.${memberName(callee)}`;
@@ -227,4 +228,17 @@ function describeCall(node: Call | t.NewExpression, unit: Unit, of: Describer): 
   if (!builtins.hasPlainPrototypes && [receiver.type, ...types].some((type) => type & FRESH)) return undefined;
   const { type, effects } = describePrimitive(row, types, unit.pureGetters);
   return after([receiver, ...args], { type: type | receiver.skipped, effects });
+}
+
+/** A function of this file may be pure, if only for arguments of these types. */
+function describeCallOfFunction(node: Call, unit: Unit, of: Describer): Description | undefined {
+  const callee = unwrap(node.callee);
+  const reference = unit.scopes.referenceOf(callee);
+  const binding = reference?.binding;
+  if (callee.type !== 'Identifier' || !binding || reference.dynamic || !isConstant(binding)) return undefined;
+  if (!definitionOf(binding)?.type.includes('Function') || !unit.scopes.hasRun(binding, reference)) return undefined;
+  if (node.arguments.some((argument) => argument.type === 'SpreadElement')) return undefined;
+  const args = node.arguments.map(of);
+  const own = describeOwnCall(callee, args.map(({ type }) => type), unit);
+  return own && after(args, own);
 }

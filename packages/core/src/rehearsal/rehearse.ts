@@ -1,0 +1,80 @@
+import type { t } from '../babel';
+import { ALLOCATES, NONE, type Description } from '../effects';
+import type { Binding } from '../scopes/model';
+import { ANY, isSubtype, PRIMITIVE, shared, SYMBOL, type Type } from '../types';
+import type { Unit } from '../unit';
+import { callValue } from './calls';
+import { evaluate } from './expressions';
+import { Rehearsal, Stop, type Obstacle, type Terms } from './rehearsal';
+import { execute } from './statements';
+import { typeOf, unknown, VOID } from './values';
+
+export { valueParameters } from './calls';
+export type { Obstacle, Terms } from './rehearsal';
+export { definitionOf, isAssignable } from './variables';
+
+const MOST_STEPS = 50_000;
+/** Each rehearsal adds this to what a file may spend, so the total grows with the size of the file. */
+const STEPS_EARNED = 200;
+
+const allowance = (): { steps: number } => ({ steps: 4 * MOST_STEPS });
+
+function attempt<T>(unit: Unit, terms: Terms, work: (run: Rehearsal) => T): T | Stop {
+  const file = unit.derived(allowance);
+  const steps = Math.min((file.steps += STEPS_EARNED), MOST_STEPS);
+  const run = new Rehearsal(unit, terms, steps);
+  try {
+    return work(run);
+  } catch (error) {
+    if (error instanceof Stop) return error;
+    throw error;
+  } finally {
+    file.steps -= steps - Math.max(run.stepsLeft, 0);
+  }
+}
+
+/** Why evaluating an expression may be noticed, or nothing if it cannot be. */
+export function rehearseExpression(node: t.Node, unit: Unit, terms: Terms): Obstacle | undefined {
+  return attempt(unit, terms, (run) => void evaluate(run, node, run.root))?.obstacle;
+}
+
+/**
+ * The same for statements between which other code may run. Only `subject`, which that code does
+ * not mention, keeps its value from one to the next.
+ */
+export function rehearseStatements(
+  statements: readonly t.Node[],
+  unit: Unit,
+  terms: Terms,
+  subject?: Binding,
+): Obstacle | undefined {
+  return attempt(unit, terms, (run) => {
+    for (const statement of statements) {
+      execute(run, statement, run.root);
+      for (const binding of run.outerCells.keys()) if (binding !== subject) run.outerCells.delete(binding);
+    }
+    return undefined;
+  })?.obstacle;
+}
+
+const ON_ITS_OWN: Terms = { mustNotThrow: false, typeAt: () => ANY, isUnused: () => false, isDeclaredPure: () => false };
+const describedCalls = (): Map<Binding, Map<string, Description | undefined>> => new Map();
+
+/** What calling a function of this file does with arguments of these types, if it changes nothing outside. */
+export function describeOwnCall(callee: t.Identifier, types: readonly Type[], unit: Unit): Description | undefined {
+  const binding = unit.scopes.bindingOf(callee);
+  if (!binding) return undefined;
+  const calls = unit.derived(describedCalls);
+  const byTypes = calls.get(binding) ?? new Map<string, Description | undefined>();
+  calls.set(binding, byTypes);
+  const key = types.join();
+  if (byTypes.has(key)) return byTypes.get(key);
+  const outcome = attempt(unit, ON_ITS_OWN, (run): Description => {
+    // Starting inside a call keeps the answer true for every place of call.
+    run.depth++;
+    const type = shared(typeOf(callValue(run, evaluate(run, callee, run.root), VOID, types.map(unknown))));
+    return { type: type || ANY, effects: run.effects | (isSubtype(type, PRIMITIVE & ~SYMBOL) ? NONE : ALLOCATES) };
+  });
+  byTypes.set(key, outcome instanceof Stop ? undefined : outcome);
+  return byTypes.get(key);
+}
