@@ -30,6 +30,7 @@ export * from './primitives/builtins';
 export * from './primitives/operators';
 export * from './primitives/row';
 export * from './primitives/table';
+export * from './rehearsal/rehearse';
 export * from './report';
 export * from './scopes/initialization';
 export * from './scopes/model';

@@ -1,5 +1,6 @@
 import type { t } from '../babel';
 import { methodOfNew } from '../describe';
+import { valueParameters } from '../footprint/sources';
 import { methodRowName } from '../primitives/table';
 import { FRESH_ARRAY, FRESH_OBJECT, FUNCTION, isSubtype, PRIMITIVE, SHARED_OBJECT } from '../types';
 import { isMember, memberName, unwrap, type Call } from '../walk';
@@ -94,7 +95,3 @@ export function invoke(run: Rehearsal, node: t.Function, outer: Env, self: Env['
   run.depth--;
   return join(result, target.value);
 }
-
-/** Without the `this` that TypeScript and Flow declare as a parameter. */
-export const valueParameters = ({ params }: t.Function): t.Function['params'] =>
-  params[0]?.type === 'Identifier' && params[0].name === 'this' ? params.slice(1) : params;

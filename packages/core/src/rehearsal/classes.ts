@@ -17,7 +17,7 @@ const EXTENSIBLE_BUILTINS = /^(\w*Error|\w*Array|(Weak)?(Map|Set)|Date|Object|Pr
 const isField = (member: t.Node): member is Field =>
   (member.type === 'ClassProperty' || member.type === 'ClassPrivateProperty') && !isTypeOnly(member);
 
-const isConstructor = (member: t.Node): member is t.ClassMethod =>
+const isConstructor = (member: t.Node): member is t.ClassMethod & { kind: 'constructor' } =>
   member.type === 'ClassMethod' && member.kind === 'constructor';
 
 const isDecorated = (node: t.Node): boolean =>
@@ -102,14 +102,15 @@ export function opened(run: Rehearsal, fn: Heap): Heap {
   if (!fn.origin || !binding) return fn;
   const earlier = run.opened.get(binding);
   if (earlier) return earlier;
-  const isAsDeclared = !!run.moment && isUnexposed(run.unit, binding, run.moment);
+  if (binding.scope.kind === 'name') throw new Stop('calls');
+  const isAsDeclared = !run.isInterrupted && !!run.moment && isUnexposed(run.unit, binding, run.moment);
   if (!isAsDeclared && !run.terms.isUnused(binding)) throw new Stop('calls');
   const node = fn.code?.node;
   if (!isClass(node)) return fn;
   // A static initialiser could have made state that has changed since.
   const isStateless = (member: t.Node): boolean =>
     isField(member)
-      ? !member.static || !member.value || /Literal$|Function/.test(member.value.type)
+      ? !member.static || !member.value || /^(String|Numeric|Boolean|Null)Literal$|Function/.test(member.value.type)
       : member.type !== 'StaticBlock';
   if (!node.body.body.every(isStateless)) throw new Stop('calls');
   const { reopening, depth } = run;

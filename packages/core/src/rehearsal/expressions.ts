@@ -21,6 +21,10 @@ export const LONGEST_STRING = 1 << 16;
 export function evaluate(run: Rehearsal, expression: t.Node, env: Env): Value {
   const node = unwrap(expression);
   run.step();
+  const kept = run.terms.kept?.get(node);
+  // Kept code could reach what was stored in an outer variable.
+  if (kept !== undefined && (run.depth > 0 || run.outerCells.size > 0)) throw new Stop('calls');
+  if (kept !== undefined) return unknown(kept);
   switch (node.type) {
     case 'StringLiteral':
     case 'NumericLiteral':

@@ -153,8 +153,10 @@ const forEachOfCollection: Model = (run, collection, args) => {
   return VOID;
 };
 
-const freeze: Model = (_run, _, [object = VOID]) => {
+const freeze: Model = (run, _, [object = VOID]) => {
   if (!isHeap(object, FRESH_ARRAY | FRESH_OBJECT)) return undefined;
+  // A write tells a loop around this that the state has changed.
+  if (!object.readOnly) run.write({ value: known(false), born: object.born }, known(true));
   object.readOnly = true;
   return object;
 };

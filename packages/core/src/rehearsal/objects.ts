@@ -109,7 +109,7 @@ function lookUp(run: Rehearsal, holder: Heap, name: string | undefined, receiver
   const own = (name === undefined ? undefined : object.fields.get(name)?.value) ?? ABSENT;
   if (!mayBeAbsent(own)) return own;
   const { prototype } = object;
-  if (!prototype && object.type === FUNCTION) throw new Stop('reads');
+  if (object.type === FUNCTION && (!prototype || /^(length|name|prototype)$/.test(name ?? ''))) throw new Stop('reads');
   const isInherited = name === undefined || name in Object.prototype;
   const rest = prototype ? run.maybe(() => lookUp(run, prototype, name, receiver)) : isInherited ? ANY_VALUE : VOID;
   return join(join(present(own), object.others.value), rest);

@@ -22,6 +22,8 @@ export interface Terms {
   readonly isUnused: (binding: Binding) => boolean;
   /** Whether the author says that the call has no effects. */
   readonly isDeclaredPure: (call: Call | t.NewExpression | t.TaggedTemplateExpression) => boolean;
+  /** Operands that stay in the program, and so are not rehearsed, with their types. */
+  readonly kept?: ReadonlyMap<t.Node, Type>;
 }
 
 /**
@@ -38,8 +40,10 @@ export class Rehearsal {
   mustNotThrow: boolean;
   /** Calls in progress. */
   depth = 0;
-  /** The last name read outside any call, which says what has been initialised. */
+  /** The first name read outside any call, which says what has been initialised. */
   moment: Reference | undefined;
+  /** Other code runs in between. */
+  isInterrupted: boolean;
   /** Set while an outer class is defined again to learn what it holds. */
   reopening = false;
   readonly opened = new Map<Binding, Heap>();
@@ -55,6 +59,7 @@ export class Rehearsal {
     public stepsLeft: number,
   ) {
     this.mustNotThrow = terms.mustNotThrow;
+    this.isInterrupted = terms.kept !== undefined;
   }
 
   step(count = 1): void {

@@ -1,4 +1,4 @@
-import type { t } from '../babel';
+import { t } from '../babel';
 import { ALLOCATES, NONE, type Description } from '../effects';
 import type { Binding } from '../scopes/model';
 import { ANY, isSubtype, PRIMITIVE, shared, SYMBOL, type Type } from '../types';
@@ -9,7 +9,6 @@ import { Rehearsal, Stop, type Obstacle, type Terms } from './rehearsal';
 import { execute } from './statements';
 import { typeOf, unknown, VOID } from './values';
 
-export { valueParameters } from './calls';
 export type { Obstacle, Terms } from './rehearsal';
 export { definitionOf, isAssignable } from './variables';
 
@@ -33,25 +32,19 @@ function attempt<T>(unit: Unit, terms: Terms, work: (run: Rehearsal) => T): T | 
   }
 }
 
-/** Why evaluating an expression may be noticed, or nothing if it cannot be. */
-export function rehearseExpression(node: t.Node, unit: Unit, terms: Terms): Obstacle | undefined {
-  return attempt(unit, terms, (run) => void evaluate(run, node, run.root))?.obstacle;
-}
-
 /**
- * The same for statements between which other code may run. Only `subject`, which that code does
- * not mention, keeps its value from one to the next.
+ * Why running some expressions, statements or declarators may be noticed, or nothing if it cannot be.
+ * Other code may run between them, so only the `subjects`, which it does not mention, keep their values.
  */
-export function rehearseStatements(
-  statements: readonly t.Node[],
-  unit: Unit,
-  terms: Terms,
-  subject?: Binding,
-): Obstacle | undefined {
+export function rehearse(nodes: readonly t.Node[], unit: Unit, terms: Terms, subjects?: ReadonlySet<Binding>): Obstacle | undefined {
   return attempt(unit, terms, (run) => {
-    for (const statement of statements) {
-      execute(run, statement, run.root);
-      for (const binding of run.outerCells.keys()) if (binding !== subject) run.outerCells.delete(binding);
+    run.isInterrupted ||= nodes.length > 1;
+    for (const node of nodes) {
+      run.moment = undefined;
+      if (t.isExpression(node)) evaluate(run, node, run.root);
+      else execute(run, node, run.root);
+      run.step(run.outerCells.size >> 3);
+      for (const binding of run.outerCells.keys()) if (!subjects?.has(binding)) run.outerCells.delete(binding);
     }
     return undefined;
   })?.obstacle;

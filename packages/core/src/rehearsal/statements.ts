@@ -24,9 +24,10 @@ export function execute(run: Rehearsal, node: t.Node, env: Env, labels: readonly
       return true;
     case 'VariableDeclaration':
       if (node.kind.includes('using')) throw new Stop('calls');
-      for (const { id, init } of node.declarations) {
-        if (init || node.kind !== 'var') bind(run, id, init ? evaluate(run, init, env) : VOID, env, initialize);
-      }
+      return executeAll(run, node.declarations, env);
+    case 'VariableDeclarator':
+      if (node.init) bind(run, node.id, evaluate(run, node.init, env), env, initialize);
+      else if (run.unit.scopes.bindingOf(node.id)?.kind !== 'var') bind(run, node.id, VOID, env, initialize);
       return true;
     case 'ClassDeclaration':
       if (node.id) initialize(run, node.id, defineClass(run, node, env), env);

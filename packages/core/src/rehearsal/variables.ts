@@ -85,7 +85,7 @@ export function readVariable(run: Rehearsal, node: t.Identifier, env: Env): Valu
     if (!builtin) throw new Stop('throws');
     return builtin;
   }
-  if (run.depth === 0) run.moment = reference;
+  if (run.depth === 0) run.moment ??= reference;
   const cell = cellOf(run, binding, env);
   if (cell && binding.opaque) throw new Stop('unknown');
   let value = cell?.value ?? readOuter(run, binding, reference);

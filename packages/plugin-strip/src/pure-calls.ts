@@ -1,0 +1,98 @@
+import { definitionOf, isConstant, isRecord, literalKey, memberName, t, unwrap } from '@residuum/core';
+import type { Binding, OptionRule, Unit } from '@residuum/core';
+
+export type PureFunctions = Readonly<Record<string, readonly string[]>>;
+
+export const PURE_RULE: OptionRule = {
+  expected: "an object that lists export names by module, such as { './math.js': ['clamp'] }",
+  accepts: (value) =>
+    isRecord(value) &&
+    Object.values(value).every((names) => Array.isArray(names) && names.every((name) => typeof name === 'string')),
+};
+
+export const PURE_CALL = /^[\s*]*[#@]__PURE__[\s*]*$/;
+const PURE_FUNCTION = /[#@]__NO_SIDE_EFFECTS__/;
+
+export type Invocation = t.CallExpression | t.OptionalCallExpression | t.NewExpression | t.TaggedTemplateExpression;
+
+export const isInvocation = (node: t.Node): node is Invocation =>
+  node.type === 'CallExpression' ||
+  node.type === 'NewExpression' ||
+  node.type === 'OptionalCallExpression' ||
+  node.type === 'TaggedTemplateExpression';
+
+export const calleeOf = (node: Invocation): t.Node =>
+  unwrap(node.type === 'TaggedTemplateExpression' ? node.tag : node.callee);
+
+const has = (node: t.Node, mark: RegExp): boolean =>
+  !!node.leadingComments?.some(({ value, ignore }) => !ignore && mark.test(value));
+
+/** Babel gives a comment to the outermost node that starts after it. */
+function isMarkedPure(call: Invocation, { scopes }: Unit): boolean {
+  for (let node: t.Node | undefined = call; node; ) {
+    if (has(node, PURE_CALL)) return true;
+    const parent: t.Node | undefined = scopes.parentOf(node);
+    const start = node.extra?.['parenStart'] ?? node.start;
+    const isWider = typeof start === 'number' && parent?.start === start && !parent.extra?.['parenthesized'];
+    node = isWider && !isInvocation(parent) ? parent : undefined;
+  }
+  return false;
+}
+
+function hasNoSideEffects(binding: Binding, { scopes }: Unit): boolean {
+  const definition = definitionOf(binding);
+  if (!t.isFunction(definition) || !isConstant(binding)) return false;
+  const holders: (t.Node | undefined)[] = [definition];
+  let statement: t.Node | undefined = binding.declaration;
+  if (statement.type === 'VariableDeclarator') {
+    const declaration = scopes.parentOf(statement);
+    const isFirst = t.isVariableDeclaration(declaration) && declaration.declarations[0] === statement;
+    holders.push((statement = isFirst ? declaration : undefined));
+  }
+  const wrapper = statement && scopes.parentOf(statement);
+  if (t.isExportDeclaration(wrapper)) holders.push(wrapper);
+  return holders.some((node) => node && has(node, PURE_FUNCTION));
+}
+
+/** A module, and the name of one export unless it is the whole module. */
+type Origin = readonly [module: string, name?: string];
+
+function required(node: t.Node | null | undefined, { scopes }: Unit): string | undefined {
+  if (node?.type !== 'CallExpression' || scopes.globalName(node.callee) !== 'require') return undefined;
+  return t.isStringLiteral(node.arguments[0]) ? node.arguments[0].value : undefined;
+}
+
+function originOf(binding: Binding, unit: Unit): Origin | undefined {
+  const { declaration, identifier } = binding;
+  const statement = unit.scopes.parentOf(declaration);
+  if (statement?.type === 'ImportDeclaration') {
+    if (declaration.type === 'ImportNamespaceSpecifier') return [statement.source.value];
+    return [statement.source.value, t.isImportSpecifier(declaration) ? literalKey(declaration.imported, false) : 'default'];
+  }
+  const module = t.isVariableDeclarator(declaration) && isConstant(binding) ? required(declaration.init, unit) : undefined;
+  if (module === undefined) return undefined;
+  const holder = unit.scopes.parentOf(identifier);
+  if (holder === declaration) return [module];
+  const isDirect = t.isObjectProperty(holder) && unit.scopes.parentOf(unit.scopes.parentOf(holder) ?? holder) === declaration;
+  const name = isDirect ? literalKey(holder.key, holder.computed) : undefined;
+  return name === undefined ? undefined : [module, name];
+}
+
+/** Whether a comment or the `pure` option says that a call has no effects beyond those of its arguments. */
+export function declaredPurity(unit: Unit, pure: PureFunctions): (call: Invocation) => boolean {
+  const hasMarks = !!unit.file.comments?.some(({ value }) => value.includes('__PURE__') || PURE_FUNCTION.test(value));
+  const listed = new Map(Object.entries(pure));
+  if (!hasMarks && listed.size === 0) return () => false;
+  return (call) => {
+    if (hasMarks && isMarkedPure(call, unit)) return true;
+    const callee = calleeOf(call);
+    const member = callee.type === 'MemberExpression' ? callee : undefined;
+    const reference = unit.scopes.referenceOf(member ? unwrap(member.object) : callee);
+    if (!reference?.binding || reference.dynamic) return false;
+    if (hasMarks && !member && hasNoSideEffects(reference.binding, unit)) return true;
+    const [module, name] = (listed.size > 0 && originOf(reference.binding, unit)) || [];
+    if (module === undefined || (member && (name ?? 'default') !== 'default')) return false;
+    const exported = member ? memberName(member) : (name ?? 'default');
+    return exported !== undefined && !!listed.get(module)?.includes(exported);
+  };
+}
