@@ -239,6 +239,10 @@ function describeCallOfFunction(node: Call, unit: Unit, of: Describer): Descript
   if (!definitionOf(binding)?.type.includes('Function') || !unit.scopes.hasRun(binding, reference)) return undefined;
   if (node.arguments.some((argument) => argument.type === 'SpreadElement')) return undefined;
   const args = node.arguments.map(of);
-  const own = describeOwnCall(callee, args.map(({ type }) => type), unit);
+  const own = describeOwnCall(
+    callee,
+    args.map(({ type }) => type),
+    unit,
+  );
   return own && after(args, own);
 }

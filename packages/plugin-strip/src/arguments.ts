@@ -11,7 +11,8 @@ const NONE: readonly t.Node[] = [];
 export function unusedArguments(call: t.CallExpression, { scopes }: Unit): readonly t.Node[] {
   if (call.arguments.length === 0) return NONE;
   const reference = scopes.referenceOf(unwrap(call.callee));
-  const fn = reference?.binding && !reference.dynamic && isConstant(reference.binding) && definitionOf(reference.binding);
+  const fn =
+    reference?.binding && !reference.dynamic && isConstant(reference.binding) && definitionOf(reference.binding);
   if (!fn || !t.isFunction(fn) || scopes.scopeOf(fn).usesArguments || scopes.scopeOf(fn).seenByEval) return NONE;
   const params = valueParameters(fn);
   if (call.arguments.some(({ type }) => type === 'SpreadElement')) return NONE;

@@ -82,7 +82,8 @@ function ignoredWith(node: t.Node): readonly (t.Node | null)[] {
 
 /** Every ignored expression of a file, each judged on its own. The tree is not changed. */
 export function census(unit: Unit, pure: PureFunctions = {}): CensusEntry[] {
-  const isUsed = (binding: Binding): boolean => isPinned(binding, unit) || binding.references.some(({ reads }) => reads);
+  const isUsed = (binding: Binding): boolean =>
+    isPinned(binding, unit) || binding.references.some(({ reads }) => reads);
   const residue = new Residue(unit, isUsed, declaredPurity(unit, pure));
   const entries = new Map<t.Node, CensusEntry>();
   const file = unit.settings.filename ?? 'unknown';
@@ -106,5 +107,7 @@ export function tallyCensus(entries: Iterable<CensusEntry>): CensusRow[] {
     const key = [kind, position, reason].join();
     rows.set(key, { kind, position, removable, ...(reason && { reason }), count: (rows.get(key)?.count ?? 0) + 1 });
   }
-  return [...rows].sort(([a, first], [b, second]) => second.count - first.count || (a < b ? -1 : 1)).map(([, row]) => row);
+  return [...rows]
+    .sort(([a, first], [b, second]) => second.count - first.count || (a < b ? -1 : 1))
+    .map(([, row]) => row);
 }

@@ -29,7 +29,8 @@ export function rescueComments({ file, program }: Unit): void {
   if (lost.size === 0) return;
   walk(program, ({ leadingComments, innerComments, trailingComments }) => {
     if (leadingComments || innerComments || trailingComments) {
-      for (const comment of [leadingComments, innerComments, trailingComments].flat()) if (comment) lost.delete(comment);
+      for (const comment of [leadingComments, innerComments, trailingComments].flat())
+        if (comment) lost.delete(comment);
     }
     return lost.size > 0;
   });

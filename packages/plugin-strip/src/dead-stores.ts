@@ -18,7 +18,11 @@ export function positionOf(statement: t.Node, list: readonly t.Node[], unit: Uni
 function mayJump(statement: t.Node, unit: Unit): boolean {
   const known = unit.derived(jumping);
   const isJump = ({ type }: t.Node): boolean => type === 'BreakStatement' || type === 'ContinueStatement';
-  if (!known.has(statement)) known.set(statement, contains(statement, isJump, (node) => !t.isExpression(node)));
+  if (!known.has(statement))
+    known.set(
+      statement,
+      contains(statement, isJump, (node) => !t.isExpression(node)),
+    );
   return !!known.get(statement);
 }
 

@@ -1,7 +1,9 @@
-import { bindingsDeclaredBy, forEachChild, isAssignable, isTypeOnly, statementListOf, t, unwrap, walk } from '@residuum/core';
+import { bindingsDeclaredBy, forEachChild, isAssignable, isTypeOnly, statementListOf, t, unwrap } from '@residuum/core';
 import type { Binding, Unit } from '@residuum/core';
 import { unusedArguments } from './arguments';
+import { completingStatements } from './completion';
 import { isDeadStore } from './dead-stores';
+import { declaredIn } from './declared';
 import { Liveness, type Candidate, type Role } from './liveness';
 import { partsOf } from './patterns';
 import { declaredPurity, type PureFunctions } from './pure-calls';
@@ -79,11 +81,17 @@ export class Marker {
       case 'CallExpression':
         return this.call(node);
       case 'SequenceExpression':
-        return node.expressions.forEach((part, index, all) => (index < all.length - 1 ? this.operand(part) : this.visit(part)));
+        return node.expressions.forEach((part, index, all) =>
+          index < all.length - 1 ? this.operand(part) : this.visit(part),
+        );
       case 'UnaryExpression':
-        return node.operator === 'void' && node.argument.type !== 'NumericLiteral' ? this.operand(node.argument) : this.visit(node.argument);
+        return node.operator === 'void' && node.argument.type !== 'NumericLiteral'
+          ? this.operand(node.argument)
+          : this.visit(node.argument);
       case 'BlockStatement':
-        return t.isFunction(this.unit.scopes.parentOf(node)) ? this.list(node, undefined) : forEachChild(node, this.visit);
+        return t.isFunction(this.unit.scopes.parentOf(node))
+          ? this.list(node, undefined)
+          : forEachChild(node, this.visit);
       case 'StaticBlock':
         return this.list(node, undefined);
       default:
@@ -95,13 +103,20 @@ export class Marker {
     const unused = unusedArguments(node, this.unit);
     this.visit(node.callee);
     for (const argument of node.arguments) {
-      if (unused.length > 0 && unused.includes(argument)) this.offerIfHarmless('argument', 'an unused argument', [argument], argument);
+      if (unused.length > 0 && unused.includes(argument))
+        this.offerIfHarmless('argument', 'an unused argument', [argument], argument);
       else this.visit(argument);
     }
   }
 
   /** For places that have no room for effects. */
-  private offerIfHarmless(role: Role, what: string, nodes: readonly t.Node[], value: t.Node, bindings?: Binding[]): void {
+  private offerIfHarmless(
+    role: Role,
+    what: string,
+    nodes: readonly t.Node[],
+    value: t.Node,
+    bindings?: Binding[],
+  ): void {
     const reduce = (): Effect[] | undefined => (this.residue.of(value).length === 0 ? [] : undefined);
     this.liveness.offer({ role, nodes, what, reduce, visit: () => nodes.forEach(this.visit) }, bindings);
   }
@@ -121,7 +136,14 @@ export class Marker {
     this.liveness.offer({ role: 'operand', nodes: [node], what: 'an ignored value', reduce, visit });
   }
 
-  private offer(node: t.Node, what: string, region: Region, reduce: Candidate['reduce'], visit: () => void, bindings?: Binding[]): Candidate {
+  private offer(
+    node: t.Node,
+    what: string,
+    region: Region,
+    reduce: Candidate['reduce'],
+    visit: () => void,
+    bindings?: Binding[],
+  ): Candidate {
     const role = node.type === 'VariableDeclarator' ? 'declarator' : 'statement';
     return this.liveness.offer({ role, nodes: [node], what, region, reduce, visit }, bindings);
   }
@@ -141,28 +163,23 @@ export class Marker {
       // A `break` that ends a case does not make its `switch` matter.
       if (node.type === 'BreakStatement' && !node.label && holder.type === 'SwitchCase') return;
       if (end === -1 || index <= end || t.isDeclaration(node)) return this.statement(node, region);
-      this.offer(node, 'unreachable code', region, NOTHING_LEFT, () => this.statement(node, region), this.declaredIn(node));
+      this.offer(
+        node,
+        'unreachable code',
+        region,
+        NOTHING_LEFT,
+        () => this.statement(node, region),
+        declaredIn(node, this.unit),
+      );
     });
   }
 
   private slice({ statements, subjects }: Slice, region: Region): void {
     const reduce = (): Effect[] | undefined => (this.residue.rehearse(statements, { subjects }) ? undefined : []);
     const visit = (): void => statements.forEach((node) => this.statement(node, region));
-    const bindings = statements.flatMap((node) => this.declaredIn(node));
+    const bindings = statements.flatMap((node) => declaredIn(node, this.unit));
     const what = 'work on an object that is never used';
-    this.liveness.offer({ role: 'statement', nodes: statements, what, reduce, visit, region: undefined }, bindings);
-  }
-
-  /** The variables that a statement declares for the code around it. */
-  private declaredIn(statement: t.Node): Binding[] {
-    if (t.isDeclaration(statement)) return bindingsDeclaredBy(statement, this.unit);
-    const bindings: Binding[] = [];
-    walk(statement, (node) => {
-      const isHoisted = node.type === 'FunctionDeclaration' || (node.type === 'VariableDeclaration' && node.kind === 'var');
-      if (isHoisted) for (const binding of bindingsDeclaredBy(node, this.unit)) bindings.push(binding);
-      return !isHoisted && !t.isExpression(node) && !t.isClass(node);
-    });
-    return bindings;
+    this.liveness.offer({ role: 'statement', nodes: statements, what, reduce, visit }, bindings);
   }
 
   private readonly statement = (node: t.Node, region?: Region): void => {
@@ -183,7 +200,13 @@ export class Marker {
         return this.block(node, region);
       case 'IfStatement': {
         // if (a()) { 1; }  →  a();
-        const branch = this.offer(node, 'a branch that does nothing', region, () => this.residue.of(node.test), () => this.visit(node.test));
+        const branch = this.offer(
+          node,
+          'a branch that does nothing',
+          region,
+          () => this.residue.of(node.test),
+          () => this.visit(node.test),
+        );
         this.statement(node.consequent, branch);
         return node.alternate ? this.statement(node.alternate, branch) : undefined;
       }
@@ -204,8 +227,14 @@ export class Marker {
   };
 
   private block(node: t.BlockStatement, region: Region): void {
-    const standsAlone = node.body.length > 0 && statementListOf(this.unit.scopes.parentOf(node));
-    this.list(node, standsAlone ? this.offer(node, 'a block that does nothing', region, NOTHING_LEFT, () => {}) : region);
+    if (node.body.length === 0 || !statementListOf(this.unit.scopes.parentOf(node))) return this.list(node, region);
+    const what = 'a block that does nothing';
+    this.compound(node, what, region, () =>
+      this.list(
+        node,
+        this.offer(node, what, region, NOTHING_LEFT, () => {}),
+      ),
+    );
   }
 
   private expressionStatement(node: t.ExpressionStatement, region: Region): void {
@@ -213,19 +242,22 @@ export class Marker {
     const visit = (): void => this.visit(expression);
     const stored = this.overwrittenValue(expression, node);
     if (stored) {
-      const reduce = (effects = this.residue.of(stored)): Effect[] | undefined => (hasClass(effects) ? undefined : effects);
+      const reduce = (effects = this.residue.of(stored)): Effect[] | undefined =>
+        hasClass(effects) ? undefined : effects;
       this.offer(node, 'a store that is never read', region, reduce, visit);
     } else if (this.residue.obviousObstacle(expression)) {
       this.liveness.keep(region);
       visit();
     } else {
-      const target = expression.type === 'AssignmentExpression' ? this.unit.scopes.bindingOf(expression.left) : undefined;
+      const target =
+        expression.type === 'AssignmentExpression' ? this.unit.scopes.bindingOf(expression.left) : undefined;
       this.offer(node, 'ignored work', region, () => this.reduced(expression), visit, target && [target]);
     }
   }
 
   private overwrittenValue(node: t.Node, statement: t.Node): t.Node | undefined {
-    if (node.type !== 'AssignmentExpression' || node.operator !== '=' || node.left.type !== 'Identifier') return undefined;
+    if (node.type !== 'AssignmentExpression' || node.operator !== '=' || node.left.type !== 'Identifier')
+      return undefined;
     const reference = this.unit.scopes.referenceOf(node.left);
     if (!reference?.binding || !isAssignable(reference.binding)) return undefined;
     const isDead = isDeadStore(statement, reference.binding, reference.order, this.unit);
@@ -248,7 +280,11 @@ export class Marker {
     };
     const visit = (): void => {
       for (const declared of bindings) if (binding) this.liveness.use(declared);
-      const isFirst = binding?.identifier === id && binding.reassigned && declaration.declarations.at(-1) === node;
+      const isFirst =
+        binding?.identifier === id &&
+        binding.reassigned &&
+        isAssignable(binding) &&
+        declaration.declarations.at(-1) === node;
       if (init && isFirst && isDeadStore(declaration, binding, binding.initializedFrom, this.unit)) {
         this.offerIfHarmless('initial value', 'an initial value that is never read', [init], init);
       } else this.keptDeclarator(node);
@@ -291,10 +327,10 @@ export class Marker {
   }
 
   /** Goes only as a whole, if a rehearsal of it shows nothing. */
-  private compound(node: t.Statement, what: string, region: Region): void {
+  private compound(node: t.Statement, what: string, region: Region, visit?: () => void): void {
     const reduce = (): Effect[] | undefined => {
       if (this.residue.rehearse([node])) return undefined;
-      for (const binding of this.declaredIn(node)) this.liveness.keepIfUsed(candidate, binding);
+      for (const binding of declaredIn(node, this.unit)) this.liveness.keepIfUsed(candidate, binding);
       return [];
     };
     const visitPart = (part: t.Node): void => {
@@ -303,7 +339,7 @@ export class Marker {
       else if (t.isStatement(part)) this.statement(part);
       else this.visit(part);
     };
-    const candidate = this.offer(node, what, region, reduce, () => forEachChild(node, visitPart));
+    const candidate = this.offer(node, what, region, reduce, visit ?? (() => forEachChild(node, visitPart)));
   }
 
   private head(part: t.Node, loop: t.For): void {
@@ -311,13 +347,4 @@ export class Marker {
     if (isIgnored) this.operand(part);
     else this.visit(part);
   }
-}
-
-/** A script has a value, which `eval` and `vm` give to their caller. These statements can make it. */
-function completingStatements({ program, scopes, settings }: Unit): t.Statement[] {
-  const isCommonJs = /\.c[jt]s$/.test(settings.filename ?? '') || ['require', 'module', 'exports'].some((name) => scopes.globals.has(name));
-  if (program.sourceType !== 'script' || isCommonJs) return [];
-  const last = program.body.findLast((node) => node.type === 'ExpressionStatement');
-  // With nothing left before it, a string would become a directive.
-  return !last || last.expression.type === 'StringLiteral' ? program.body : program.body.slice(program.body.indexOf(last));
 }

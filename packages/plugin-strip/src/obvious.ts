@@ -1,4 +1,13 @@
-import { definitionOf, isConstant, isMember, memberName, PRIMITIVE, PRIMITIVES, STANDARD_GLOBALS, unwrap } from '@residuum/core';
+import {
+  definitionOf,
+  isConstant,
+  isMember,
+  memberName,
+  PRIMITIVE,
+  PRIMITIVES,
+  STANDARD_GLOBALS,
+  unwrap,
+} from '@residuum/core';
 import type { Binding, Obstacle, t, Unit } from '@residuum/core';
 
 const PRIMITIVE_METHODS = new Set(
@@ -18,7 +27,11 @@ const isOwnCode = (binding: Binding | undefined): boolean =>
  * Most statements call or write something that the file cannot see into. This finds those from
  * their syntax, so that they cost no analysis. Saying nothing is always right.
  */
-export function obviousObstacle(node: t.Node, { scopes }: Unit, isUsed: (binding: Binding) => boolean): Obstacle | undefined {
+export function obviousObstacle(
+  node: t.Node,
+  { scopes }: Unit,
+  isUsed: (binding: Binding) => boolean,
+): Obstacle | undefined {
   switch (node.type) {
     case 'AwaitExpression':
     case 'YieldExpression':
@@ -41,7 +54,9 @@ export function obviousObstacle(node: t.Node, { scopes }: Unit, isUsed: (binding
       if (!binding) return STANDARD_GLOBALS.has(root.name) ? undefined : 'calls';
       if (isOwnCode(binding)) return undefined;
       const isOnVariable = isMember(callee) && unwrap(callee.object) === root;
-      return isOnVariable && (!isUsed(binding) || PRIMITIVE_METHODS.has(memberName(callee) ?? '')) ? undefined : 'calls';
+      return isOnVariable && (!isUsed(binding) || PRIMITIVE_METHODS.has(memberName(callee) ?? ''))
+        ? undefined
+        : 'calls';
     }
     default:
       return undefined;

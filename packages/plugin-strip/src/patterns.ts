@@ -9,7 +9,8 @@ export interface Part {
 }
 
 function partsOfArray({ elements: targets }: t.ArrayPattern, { elements }: t.ArrayExpression): Part[] {
-  const isRegular = (node: t.Node | null): boolean => !!node && node.type !== 'SpreadElement' && node.type !== 'RestElement';
+  const isRegular = (node: t.Node | null): boolean =>
+    !!node && node.type !== 'SpreadElement' && node.type !== 'RestElement';
   if (!elements.every(isRegular) || !targets.every((target) => !target || isRegular(target))) return [];
   return elements.flatMap((value, index): Part[] => {
     const name = targets[index];
@@ -36,7 +37,9 @@ function partsOfObject(pattern: t.ObjectPattern, literal: t.ObjectExpression): P
   return [...sources].flatMap(([key, source]): Part[] => {
     const target = targets.get(key);
     if (!target) return [{ nodes: [source], value: source.value, name: undefined }];
-    return target.value.type === 'Identifier' ? [{ nodes: [source, target], value: source.value, name: target.value }] : [];
+    return target.value.type === 'Identifier'
+      ? [{ nodes: [source, target], value: source.value, name: target.value }]
+      : [];
   });
 }
 

@@ -1,5 +1,14 @@
 import { ANY, argumentsMatch, definitionOf, describe, FRESH, FRESH_ARRAY, FRESH_OBJECT } from '@residuum/core';
-import { isConstant, isSubtype, memberName, methodRowName, NULLISH, NUMBER, PRIMITIVE, PRIMITIVES } from '@residuum/core';
+import {
+  isConstant,
+  isSubtype,
+  memberName,
+  methodRowName,
+  NULLISH,
+  NUMBER,
+  PRIMITIVE,
+  PRIMITIVES,
+} from '@residuum/core';
 import { STRING, t, THROWS, MAY_NOT_END, unwrap, type Binding, type Type, type Unit } from '@residuum/core';
 
 /** A change to the object in a variable that is harmless while the object is as it was made. */
@@ -50,7 +59,8 @@ function storeByAssignment(target: t.MemberExpression, value: t.Node, unit: Unit
   const name = memberName(target);
   const store = { binding, operands: target.computed ? [target.property, value] : [value] };
   if (isPlainCode(definition)) {
-    const hasPrototype = t.isClass(definition) || (/^Function/.test(definition.type) && !(definition as t.Function).async);
+    const hasPrototype =
+      t.isClass(definition) || (/^Function/.test(definition.type) && !(definition as t.Function).async);
     return name === undefined || FIXED_ON_FUNCTIONS.test(name) || (isOnPrototype && !hasPrototype) ? undefined : store;
   }
   const type = isOnPrototype ? ANY : typeWhenMade(definition, unit);
@@ -67,7 +77,8 @@ function storeByMethod(callee: t.MemberExpression, args: readonly t.Node[], unit
   const type = definition ? typeWhenMade(definition, unit) : ANY;
   const name = isSubtype(type, FRESH) ? methodRowName(type, memberName(callee) ?? '') : undefined;
   const row = PRIMITIVES.get(name ?? '');
-  if (!binding || !row?.mutates || row.effects & (THROWS | MAY_NOT_END) || !args.every((arg) => t.isExpression(arg))) return undefined;
+  if (!binding || !row?.mutates || row.effects & (THROWS | MAY_NOT_END) || !args.every((arg) => t.isExpression(arg)))
+    return undefined;
   const types = args.map((argument) => describe(argument, unit).type);
   return argumentsMatch(row, types) ? { binding, operands: args } : undefined;
 }
@@ -81,5 +92,7 @@ export function privateStore(node: t.Node, unit: Unit): PrivateStore | undefined
   const member = unwrap(target);
   if (member.type !== 'MemberExpression' || !unit.builtins.hasPlainPrototypes) return undefined;
   if (node.type === 'CallExpression') return storeByMethod(member, node.arguments, unit);
-  return node.type === 'AssignmentExpression' && node.operator === '=' ? storeByAssignment(member, node.right, unit) : undefined;
+  return node.type === 'AssignmentExpression' && node.operator === '='
+    ? storeByAssignment(member, node.right, unit)
+    : undefined;
 }

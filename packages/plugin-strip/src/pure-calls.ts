@@ -29,12 +29,12 @@ const has = (node: t.Node, mark: RegExp): boolean =>
 
 /** Babel gives a comment to the outermost node that starts after it. */
 function isMarkedPure(call: Invocation, { scopes }: Unit): boolean {
-  for (let node: t.Node | undefined = call; node; ) {
+  for (let node: t.Node | undefined = call; node;) {
     if (has(node, PURE_CALL)) return true;
     const parent: t.Node | undefined = scopes.parentOf(node);
-    const start = node.extra?.['parenStart'] ?? node.start;
-    const isWider = typeof start === 'number' && parent?.start === start && !parent.extra?.['parenthesized'];
-    node = isWider && !isInvocation(parent) ? parent : undefined;
+    const start: unknown = node.extra?.['parenStart'] ?? node.start;
+    const isWider: boolean = typeof start === 'number' && parent?.start === start && !parent.extra?.['parenthesized'];
+    node = parent && isWider && !isInvocation(parent) ? parent : undefined;
   }
   return false;
 }
@@ -67,13 +67,18 @@ function originOf(binding: Binding, unit: Unit): Origin | undefined {
   const statement = unit.scopes.parentOf(declaration);
   if (statement?.type === 'ImportDeclaration') {
     if (declaration.type === 'ImportNamespaceSpecifier') return [statement.source.value];
-    return [statement.source.value, t.isImportSpecifier(declaration) ? literalKey(declaration.imported, false) : 'default'];
+    return [
+      statement.source.value,
+      t.isImportSpecifier(declaration) ? literalKey(declaration.imported, false) : 'default',
+    ];
   }
-  const module = t.isVariableDeclarator(declaration) && isConstant(binding) ? required(declaration.init, unit) : undefined;
+  const module =
+    t.isVariableDeclarator(declaration) && isConstant(binding) ? required(declaration.init, unit) : undefined;
   if (module === undefined) return undefined;
   const holder = unit.scopes.parentOf(identifier);
   if (holder === declaration) return [module];
-  const isDirect = t.isObjectProperty(holder) && unit.scopes.parentOf(unit.scopes.parentOf(holder) ?? holder) === declaration;
+  const isDirect =
+    t.isObjectProperty(holder) && unit.scopes.parentOf(unit.scopes.parentOf(holder) ?? holder) === declaration;
   const name = isDirect ? literalKey(holder.key, holder.computed) : undefined;
   return name === undefined ? undefined : [module, name];
 }

@@ -4,9 +4,15 @@ import type { Effect } from './residue';
 const DELETE_IT = 'Delete it if that is not its purpose.';
 
 export const REASONS: Readonly<Record<Obstacle, Refusal>> = {
-  calls: { reason: 'it calls code that may have effects', remedy: 'Mark the call /*#__PURE__*/, or list the function in the `pure` option.' },
+  calls: {
+    reason: 'it calls code that may have effects',
+    remedy: 'Mark the call /*#__PURE__*/, or list the function in the `pure` option.',
+  },
   reads: { reason: 'it reads a property that may be a getter', remedy: DELETE_IT },
-  coerces: { reason: 'it converts a value that may be an object', remedy: 'Test the type with `typeof` first, or delete it.' },
+  coerces: {
+    reason: 'it converts a value that may be an object',
+    remedy: 'Test the type with `typeof` first, or delete it.',
+  },
   iterates: { reason: 'it runs an iterator', remedy: DELETE_IT },
   writes: { reason: 'it changes something that other code can see', remedy: DELETE_IT },
   throws: { reason: 'it may throw', remedy: DELETE_IT },

@@ -1,5 +1,14 @@
 import { describe, FRESH, isAssignable, isDataProperty, isSubtype, PRIMITIVE, rehearse } from '@residuum/core';
-import { STRINGABLE, unwrap, type Binding, type Obstacle, type t, type Terms, type Type, type Unit } from '@residuum/core';
+import {
+  STRINGABLE,
+  unwrap,
+  type Binding,
+  type Obstacle,
+  type t,
+  type Terms,
+  type Type,
+  type Unit,
+} from '@residuum/core';
 import { obviousObstacle } from './obvious';
 import { privateStore } from './private-stores';
 import { isInvocation, type Invocation } from './pure-calls';
@@ -42,7 +51,10 @@ export class Residue {
     return isInvocation(node) && this.isDeclaredPure(node) ? undefined : obviousObstacle(node, this.unit, this.isUsed);
   }
 
-  rehearse(nodes: readonly t.Node[], more?: { kept?: Terms['kept']; subjects?: ReadonlySet<Binding> }): Obstacle | undefined {
+  rehearse(
+    nodes: readonly t.Node[],
+    more?: { kept?: Terms['kept']; subjects?: ReadonlySet<Binding> },
+  ): Obstacle | undefined {
     const { length } = this.assumed;
     const terms: Terms = {
       mustNotThrow: true,
@@ -216,7 +228,8 @@ export class Residue {
 
 const EMPTY_TEXT: t.TemplateElement = { type: 'TemplateElement', value: { raw: '', cooked: '' }, tail: false };
 
-const hasText = (node: t.Node): boolean => node.type === 'TemplateLiteral' && node.quasis.some(({ value }) => value.raw);
+const hasText = (node: t.Node): boolean =>
+  node.type === 'TemplateLiteral' && node.quasis.some(({ value }) => value.raw);
 
 const isPlainLiteral = (node: t.Node): boolean =>
   node.type === 'ArrayExpression' || (node.type === 'ObjectExpression' && node.properties.every(isDataProperty));
@@ -227,7 +240,7 @@ function operandsOf(node: t.Node): readonly t.Node[] {
     case 'ArrayExpression':
       return node.elements.filter((element) => element !== null);
     case 'ObjectExpression':
-      return node.properties.flatMap((property) => {
+      return node.properties.flatMap((property): t.Node[] => {
         if (property.type === 'SpreadElement') return [property];
         return [...(property.computed ? [property.key] : []), ...('value' in property ? [property.value] : [])];
       });

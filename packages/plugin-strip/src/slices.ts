@@ -11,7 +11,8 @@ export interface Slice {
 
 const MOST_REFERENCES = 64;
 const MAKES_OBJECT = /^(Array|Object|New|Call)Expression$/;
-const MAY_BE_HARMLESS = /^(Expression|If|For|ForOf|ForIn|While|Block|Switch|Try)Statement$|^(Variable|Function)Declaration$/;
+const MAY_BE_HARMLESS =
+  /^(Expression|If|For|ForOf|ForIn|While|Block|Switch|Try)Statement$|^(Variable|Function)Declaration$/;
 
 // const seen = []; for (const n of [1, 2]) seen.push(n); seen.sort();  →  nothing
 export function slicesOf(list: readonly t.Statement[], holder: t.Node, unit: Unit, residue: Residue): Slice[] {
@@ -20,7 +21,8 @@ export function slicesOf(list: readonly t.Statement[], holder: t.Node, unit: Uni
   /** The statements that mention a variable, unless it plainly gets out. */
   const statementsOf = (binding: Binding, declaration: t.Node): t.Node[] | undefined => {
     const { references } = binding;
-    const isTracked = isConstant(binding) || !binding.captured;
+    const isTracked =
+      scopes.parentOf(binding.declaration) === declaration && (isConstant(binding) || !binding.captured);
     if (!isTracked || references.length > MOST_REFERENCES || isPinned(binding, unit)) return undefined;
     const statements = [declaration];
     for (const { node, scope } of references) {

@@ -16,7 +16,8 @@ function expressionOf({ node, arms, shell }: Effect): t.Expression {
   }
   if (!arms) return node as t.Expression;
   const [first, second] = arms.map(sequenceOf);
-  if (node.type === 'LogicalExpression' && first) return locatedAt(node, t.logicalExpression(node.operator, node.left, first));
+  if (node.type === 'LogicalExpression' && first)
+    return locatedAt(node, t.logicalExpression(node.operator, node.left, first));
   const { test } = node as t.ConditionalExpression;
   if (first && second) return locatedAt(node, t.conditionalExpression(test, first, second));
   return locatedAt(node, t.logicalExpression(first ? '&&' : '||', test, (first ?? second) as t.Expression));
@@ -59,7 +60,8 @@ function needsComma(sequence: t.SequenceExpression, last: t.Node, { scopes }: Un
 
 function editExpression(parent: t.Node, role: Role, remains: Remains, unit: Unit): void {
   const stays = (node: t.Node | null): boolean => !node || !remains.has(node);
-  const rest = (node: t.Expression): t.Expression | undefined => (stays(node) ? node : sequenceOf(remains.get(node) ?? []));
+  const rest = (node: t.Expression): t.Expression | undefined =>
+    stays(node) ? node : sequenceOf(remains.get(node) ?? []);
   switch (parent.type) {
     case 'SequenceExpression': {
       const parts = parent.expressions.flatMap((part) => remains.get(part)?.map(expressionOf) ?? part);
@@ -97,7 +99,9 @@ function tidyBranch(node: t.IfStatement): void {
   if (isEmpty(node.alternate)) node.alternate = null;
   if (!node.alternate || !isEmpty(node.consequent)) return;
   const { test } = node;
-  node.test = t.isUnaryExpression(test, { operator: '!' }) ? test.argument : locatedAt(test, t.unaryExpression('!', test));
+  node.test = t.isUnaryExpression(test, { operator: '!' })
+    ? test.argument
+    : locatedAt(test, t.unaryExpression('!', test));
   node.consequent = node.alternate;
   node.alternate = null;
 }

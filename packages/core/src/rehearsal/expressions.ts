@@ -142,7 +142,10 @@ function evaluateChain(run: Rehearsal, link: t.Node, env: Env, rest: (value: Val
   return evaluateChain(run, member.object, env, (object) => {
     const skips = member.optional ? decide(typeOf(object), NULLISH) : false;
     if (skips !== undefined) return skips ? VOID : go(object);
-    return join(VOID, run.maybe(() => go(unknown(typeOf(object) & ~NULLISH))));
+    return join(
+      VOID,
+      run.maybe(() => go(unknown(typeOf(object) & ~NULLISH))),
+    );
   });
 }
 

@@ -18,11 +18,19 @@ export function callBuiltin(run: Rehearsal, name: string, receiver: Value, args:
   if (!row || !run.unit.builtins.isIntact(name)) throw new Stop('calls');
   if ([receiver, ...args].some(({ kind }) => kind === 'heap')) run.needPlainPrototypes();
   return (
-    MODELS[name]?.(run, receiver, args) ?? fold(run, name, row, receiver, args) ?? byTypes(run, name, row, receiver, args)
+    MODELS[name]?.(run, receiver, args) ??
+    fold(run, name, row, receiver, args) ??
+    byTypes(run, name, row, receiver, args)
   );
 }
 
-function fold(run: Rehearsal, name: string, row: Primitive, receiver: Value, args: readonly Value[]): Value | undefined {
+function fold(
+  run: Rehearsal,
+  name: string,
+  row: Primitive,
+  receiver: Value,
+  args: readonly Value[],
+): Value | undefined {
   const constants = [receiver, ...args].flatMap((value) => (value.kind === 'known' ? [value.value] : []));
   if (constants.length <= args.length || row.mutates) return undefined;
   const [self, ...passed] = constants;
@@ -47,7 +55,10 @@ function fromHost(run: Rehearsal, value: unknown, row: Primitive): Value {
   if (typeof value !== 'object' || value === null) return known(value as Constant);
   if (Array.isArray(value)) {
     if (Object.keys(value).length < value.length) return collectionOf(run, FRESH_ARRAY, VOID);
-    return arrayOf(run, value.map((element) => fromHost(run, element, row)));
+    return arrayOf(
+      run,
+      value.map((element) => fromHost(run, element, row)),
+    );
   }
   if (row.returns === FRESH_REGEXP) return run.allocate(FRESH_REGEXP);
   if (row.returns === FRESH_MAP || row.returns === FRESH_SET) return collectionOf(run, row.returns, unknown(STRING));

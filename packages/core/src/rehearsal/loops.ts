@@ -93,6 +93,7 @@ function executeCounting(run: Rehearsal, { name, limit }: Counter, env: Env, bod
   run.repeat(() => body(env));
   const [counter] = cellsOf(run, name, env);
   const fixed = cellsOf(run, limit, env);
-  if (fixed.includes(counter) || [counter, ...fixed].some((cell) => run.wasWritten(cell, mark))) throw new Stop('loops');
+  if (fixed.includes(counter) || [counter, ...fixed].some((cell) => run.wasWritten(cell, mark)))
+    throw new Stop('loops');
   return true;
 }

@@ -22,7 +22,12 @@ function callback(run: Rehearsal, fn: Value = VOID, receiver: Value = VOID): (..
 }
 
 /** Calls back for each element, except perhaps a hole. */
-function callEach(run: Rehearsal, array: Heap, args: readonly Value[], use: (result: Value, element: Value) => void): void {
+function callEach(
+  run: Rehearsal,
+  array: Heap,
+  args: readonly Value[],
+  use: (result: Value, element: Value) => void,
+): void {
   const call = callback(run, args[0], args[1]);
   forEachElement(run, array, (element, index) => {
     const visit = (): void => use(call(element, index, array), element);
@@ -167,11 +172,14 @@ const onArray =
     receiver.kind === 'heap' ? model(run, receiver, args) : undefined;
 
 export const MODELS: Readonly<Record<string, Model>> = {
-  ...Object.fromEntries(Object.entries(ARRAY_MODELS).map(([name, model]) => [`Array.prototype.${name}`, onArray(model)])),
+  ...Object.fromEntries(
+    Object.entries(ARRAY_MODELS).map(([name, model]) => [`Array.prototype.${name}`, onArray(model)]),
+  ),
   'Array.of': (run, _, args) => arrayOf(run, args),
   'Array.from'(run, _, [source = VOID, map = VOID, receiver]) {
     const length = isHeap(source, FRESH_OBJECT) && source.fields.size === 1 && source.fields.get('length')?.value;
-    const isCount = length && length.kind === 'known' && Number(length.value) < 2 ** 24 && typeof length.value === 'number';
+    const isCount =
+      length && length.kind === 'known' && Number(length.value) < 2 ** 24 && typeof length.value === 'number';
     const elements = isCount && !hasUnknownKeys(source) ? collectionOf(run, FRESH_ARRAY, VOID) : source;
     if (typeOf(map) === UNDEFINED) return toArray(run, elements);
     const [call, output, { mark }] = [callback(run, map, receiver), arrayOf(run, []), run];
@@ -197,7 +205,8 @@ export const MODELS: Readonly<Record<string, Model>> = {
   },
   'Object.assign'(run, _, [target = VOID, ...sources]) {
     need(isHeap(target, FRESH_OBJECT), 'writes');
-    for (const source of sources) forEachOwn(run, source, (name, value) => setProperty(run, target, keyOf(name), value));
+    for (const source of sources)
+      forEachOwn(run, source, (name, value) => setProperty(run, target, keyOf(name), value));
     return target;
   },
   'Object.freeze': freeze,

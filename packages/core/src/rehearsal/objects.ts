@@ -70,7 +70,10 @@ export function toPrimitive(run: Rehearsal, value: Value): Value {
   const isHarmless =
     value.type === FRESH_ARRAY
       ? isSubtype(typeOf(contentsOf(run, value)), STRINGABLE)
-      : typeOf(value) === FRESH_OBJECT && !hasUnknownKeys(value) && !value.fields.has('toString') && !value.fields.has('valueOf');
+      : typeOf(value) === FRESH_OBJECT &&
+        !hasUnknownKeys(value) &&
+        !value.fields.has('toString') &&
+        !value.fields.has('valueOf');
   return isHarmless ? unknown(STRING) : value;
 }
 
@@ -159,7 +162,11 @@ export function setProperty(run: Rehearsal, object: Value, key: Value, value: Va
 }
 
 /** Visits the own enumerable properties, in no particular order. A missing name stands for any. */
-export function forEachOwn(run: Rehearsal, source: Value, visit: (name: string | undefined, value: Value) => void): void {
+export function forEachOwn(
+  run: Rehearsal,
+  source: Value,
+  visit: (name: string | undefined, value: Value) => void,
+): void {
   if (isSubtype(typeOf(source), PRIMITIVE)) {
     if (typeOf(source) & STRING) run.repeat(() => visit(undefined, unknown(STRING)));
     return;

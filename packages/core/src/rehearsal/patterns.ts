@@ -47,7 +47,10 @@ function bindElements(run: Rehearsal, node: t.ArrayPattern, source: Value, env: 
 function withDefault(run: Rehearsal, value: Value, fallback: t.Node, env: Env): Value {
   const isMissing = decide(typeOf(value), UNDEFINED);
   if (isMissing !== undefined) return isMissing ? evaluate(run, fallback, env) : value;
-  return join(unknown(typeOf(value) & ~UNDEFINED), run.maybe(() => evaluate(run, fallback, env)));
+  return join(
+    unknown(typeOf(value) & ~UNDEFINED),
+    run.maybe(() => evaluate(run, fallback, env)),
+  );
 }
 
 /** An object with some of the properties of another. */

@@ -7,7 +7,8 @@ import type { Call } from '../walk';
 import { isSame, join, known, NOTHING, type Cell, type Env, type Heap, type Target, type Value } from './values';
 
 /** Why code cannot be shown to be harmless. */
-export type Obstacle = 'calls' | 'reads' | 'coerces' | 'iterates' | 'writes' | 'throws' | 'loops' | 'leaves' | 'unknown';
+export type Obstacle =
+  'calls' | 'reads' | 'coerces' | 'iterates' | 'writes' | 'throws' | 'loops' | 'leaves' | 'unknown';
 
 /** Ends a rehearsal. It carries no stack, since it is no fault. */
 export class Stop {
@@ -126,11 +127,15 @@ export class Rehearsal {
 
   /** Runs code that may run any number of times, until the state stops growing. */
   repeat(run: () => void): void {
-    for (let grew = true; grew; ) {
+    for (let grew = true; grew;) {
       const { mark } = this;
       const start = ++this.clock;
       this.maybe(run);
-      const before = new Map(this.since(mark).reverse().map(({ cell, old }) => [cell, old]));
+      const before = new Map(
+        this.since(mark)
+          .reverse()
+          .map(({ cell, old }) => [cell, old]),
+      );
       grew = [...before].some(([cell, old]) => cell.born < start && !isSame(cell.value, old));
     }
   }

@@ -36,7 +36,12 @@ function attempt<T>(unit: Unit, terms: Terms, work: (run: Rehearsal) => T): T | 
  * Why running some expressions, statements or declarators may be noticed, or nothing if it cannot be.
  * Other code may run between them, so only the `subjects`, which it does not mention, keep their values.
  */
-export function rehearse(nodes: readonly t.Node[], unit: Unit, terms: Terms, subjects?: ReadonlySet<Binding>): Obstacle | undefined {
+export function rehearse(
+  nodes: readonly t.Node[],
+  unit: Unit,
+  terms: Terms,
+  subjects?: ReadonlySet<Binding>,
+): Obstacle | undefined {
   return attempt(unit, terms, (run) => {
     run.isInterrupted ||= nodes.length > 1;
     for (const node of nodes) {
@@ -50,7 +55,12 @@ export function rehearse(nodes: readonly t.Node[], unit: Unit, terms: Terms, sub
   })?.obstacle;
 }
 
-const ON_ITS_OWN: Terms = { mustNotThrow: false, typeAt: () => ANY, isUnused: () => false, isDeclaredPure: () => false };
+const ON_ITS_OWN: Terms = {
+  mustNotThrow: false,
+  typeAt: () => ANY,
+  isUnused: () => false,
+  isDeclaredPure: () => false,
+};
 const describedCalls = (): Map<Binding, Map<string, Description | undefined>> => new Map();
 
 /** What calling a function of this file does with arguments of these types, if it changes nothing outside. */
