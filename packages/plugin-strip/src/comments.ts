@@ -1,15 +1,16 @@
-import { walk, type t, type Unit } from '@residuum/core';
+import { mustSurvive, walk, type t, type Unit } from '@residuum/core';
 import { PURE_CALL } from './pure-calls';
 
-/** Licences, and pragmas that speak of the whole file. */
-const MUST_SURVIVE = /^[*\s]*!|@(license|preserve|cc_on|jsx\w*|flow|ts-nocheck)\b|copyright|SPDX-|^\/\s*<reference/i;
+/** Besides what minifiers keep: other notices, and pragmas that speak of the whole file. */
+const NOTICE = /^[*\s]*!|@(flow|ts-nocheck)\b|copyright|SPDX-|^\/\s*<reference/i;
+const survives = (comment: t.Comment): boolean => mustSurvive(comment) || NOTICE.test(comment.value);
 
 /**
  * Babel gives a comment to the statements on both sides, so one about removed code would pass to
  * its neighbour. For `#__PURE__` or an annotation, that would be a false statement.
  */
 export function dropCommentsOf(node: t.Node, previous: t.Node | undefined): void {
-  const drop = (comment: t.Comment): void => void (comment.ignore ||= !MUST_SURVIVE.test(comment.value));
+  const drop = (comment: t.Comment): void => void (comment.ignore ||= !survives(comment));
   const sharesLine = (comment: t.Comment, before: t.Node | undefined): boolean =>
     !!before?.loc && comment.loc?.start.line === before.loc.end.line && comment.type === 'CommentLine';
   for (const comment of node.leadingComments ?? []) if (!sharesLine(comment, previous)) drop(comment);
@@ -25,7 +26,7 @@ export function passComments(node: t.Node, first: t.Node, last: t.Node): void {
 
 /** Moves licences that stood in removed code to the top of the file. */
 export function rescueComments({ file, program }: Unit): void {
-  const lost = new Set(file.comments?.filter(({ value }) => MUST_SURVIVE.test(value)));
+  const lost = new Set(file.comments?.filter(survives));
   if (lost.size === 0) return;
   walk(program, ({ leadingComments, innerComments, trailingComments }) => {
     if (leadingComments || innerComments || trailingComments) {

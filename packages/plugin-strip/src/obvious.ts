@@ -53,10 +53,9 @@ export function obviousObstacle(
       const binding = scopes.referenceOf(root)?.binding;
       if (!binding) return STANDARD_GLOBALS.has(root.name) ? undefined : 'calls';
       if (isOwnCode(binding)) return undefined;
-      const isOnVariable = isMember(callee) && unwrap(callee.object) === root;
-      return isOnVariable && (!isUsed(binding) || PRIMITIVE_METHODS.has(memberName(callee) ?? ''))
-        ? undefined
-        : 'calls';
+      if (!isMember(callee) || binding.kind === 'import') return 'calls';
+      const mayBeOnPrimitive = unwrap(callee.object) === root && PRIMITIVE_METHODS.has(memberName(callee) ?? '');
+      return mayBeOnPrimitive || (definitionOf(binding) && !isUsed(binding)) ? undefined : 'calls';
     }
     default:
       return undefined;

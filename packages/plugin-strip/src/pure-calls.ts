@@ -1,4 +1,4 @@
-import { definitionOf, isConstant, isRecord, literalKey, memberName, t, unwrap } from '@residuum/core';
+import { definitionOf, importedName, isConstant, isRecord, t, unwrap } from '@residuum/core';
 import type { Binding, OptionRule, Unit } from '@residuum/core';
 
 export type PureFunctions = Readonly<Record<string, readonly string[]>>;
@@ -54,35 +54,6 @@ function hasNoSideEffects(binding: Binding, { scopes }: Unit): boolean {
   return holders.some((node) => node && has(node, PURE_FUNCTION));
 }
 
-/** A module, and the name of one export unless it is the whole module. */
-type Origin = readonly [module: string, name?: string];
-
-function required(node: t.Node | null | undefined, { scopes }: Unit): string | undefined {
-  if (node?.type !== 'CallExpression' || scopes.globalName(node.callee) !== 'require') return undefined;
-  return t.isStringLiteral(node.arguments[0]) ? node.arguments[0].value : undefined;
-}
-
-function originOf(binding: Binding, unit: Unit): Origin | undefined {
-  const { declaration, identifier } = binding;
-  const statement = unit.scopes.parentOf(declaration);
-  if (statement?.type === 'ImportDeclaration') {
-    if (declaration.type === 'ImportNamespaceSpecifier') return [statement.source.value];
-    return [
-      statement.source.value,
-      t.isImportSpecifier(declaration) ? literalKey(declaration.imported, false) : 'default',
-    ];
-  }
-  const module =
-    t.isVariableDeclarator(declaration) && isConstant(binding) ? required(declaration.init, unit) : undefined;
-  if (module === undefined) return undefined;
-  const holder = unit.scopes.parentOf(identifier);
-  if (holder === declaration) return [module];
-  const isDirect =
-    t.isObjectProperty(holder) && unit.scopes.parentOf(unit.scopes.parentOf(holder) ?? holder) === declaration;
-  const name = isDirect ? literalKey(holder.key, holder.computed) : undefined;
-  return name === undefined ? undefined : [module, name];
-}
-
 /** Whether a comment or the `pure` option says that a call has no effects beyond those of its arguments. */
 export function declaredPurity(unit: Unit, pure: PureFunctions): (call: Invocation) => boolean {
   const hasMarks = !!unit.file.comments?.some(({ value }) => value.includes('__PURE__') || PURE_FUNCTION.test(value));
@@ -91,13 +62,9 @@ export function declaredPurity(unit: Unit, pure: PureFunctions): (call: Invocati
   return (call) => {
     if (hasMarks && isMarkedPure(call, unit)) return true;
     const callee = calleeOf(call);
-    const member = callee.type === 'MemberExpression' ? callee : undefined;
-    const reference = unit.scopes.referenceOf(member ? unwrap(member.object) : callee);
-    if (!reference?.binding || reference.dynamic) return false;
-    if (hasMarks && !member && hasNoSideEffects(reference.binding, unit)) return true;
-    const [module, name] = (listed.size > 0 && originOf(reference.binding, unit)) || [];
-    if (module === undefined || (member && (name ?? 'default') !== 'default')) return false;
-    const exported = member ? memberName(member) : (name ?? 'default');
-    return exported !== undefined && !!listed.get(module)?.includes(exported);
+    const reference = hasMarks ? unit.scopes.referenceOf(callee) : undefined;
+    if (reference?.binding && !reference.dynamic && hasNoSideEffects(reference.binding, unit)) return true;
+    const imported = listed.size > 0 ? importedName(callee, unit.scopes) : undefined;
+    return !!imported && !!listed.get(imported.source)?.includes(imported.name);
   };
 }
