@@ -176,7 +176,7 @@ export function operate(run: Rehearsal, operator: BinaryOperator, first: Value, 
   if (folded && typeof folded.value === 'string' && folded.value.length > LONGEST_STRING) throw new Stop('loops');
   if (folded) return known(folded.value);
   const { type, effects } = describeBinary(operator, typeOf(left), typeOf(right), run.unit.pureGetters);
-  run.allow(effects, 'coerces');
+  run.allow(effects, operator.startsWith('in') ? 'reads' : 'coerces');
   if (/^[+-]$/.test(operator) && isCountable(left) && right.kind === 'known' && isCountable(right)) return SOME_LENGTH;
   const isNullish = right.kind === 'known' && isSubtype(typeOf(right), NULLISH);
   const equals = /^[!=]=$/.test(operator) && isNullish ? decide(typeOf(left), NULLISH) : undefined;
