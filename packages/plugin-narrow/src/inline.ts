@@ -37,7 +37,8 @@ function helperOf(binding: Binding, { scopes, builtins }: Unit): Helper | undefi
   if (!first || binding.exported || binding.opaque || binding.namedInTypes || binding.kind === 'self') return undefined;
   const fn = functionCalled(first.node, scopes);
   const body = fn && bodyOf(fn);
-  if (!body) return undefined;
+  // A helper that has no place in the source is another pass's, which chose to name it.
+  if (!body || !fn.loc) return undefined;
   const isTest =
     'operator' in body
       ? TESTS.test(body.operator)
