@@ -24,6 +24,7 @@ export * from './imported-name';
 export * from './imports';
 export * from './modules';
 export * from './options';
+export * from './placement/hosts';
 export * from './placement/placement';
 export * from './plugin';
 export * from './primitives/builtins';

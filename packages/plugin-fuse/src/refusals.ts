@@ -4,6 +4,7 @@ import {
   Declined,
   describe,
   isCall,
+  isHookCall,
   isMember,
   memberName,
   unwrap,
@@ -14,6 +15,8 @@ import { isIterated } from './chain/links';
 import { callbackOf, rootOf, type Chain } from './chain/model';
 import type { Plan } from './plan/model';
 
+const MOST_STEPS = 32;
+const RELIED_ON = ['Array', 'Object.prototype', 'Object.keys', 'Object.defineProperty'];
 const NOTHING_TO_DO = 'Nothing needs to change.';
 
 function calledName(node: t.Node): string | undefined {
@@ -21,9 +24,6 @@ function calledName(node: t.Node): string | undefined {
   if (!callee) return undefined;
   return callee.type === 'Identifier' ? callee.name : isMember(callee) ? memberName(callee) : undefined;
 }
-
-const callsHook = (node: t.Node): boolean =>
-  contains(node, (inner) => /^use([A-Z0-9]|$)/.test(calledName(inner) ?? ''));
 
 /** `map.keys()` and its like give iterators, whose `map` is lazy already. */
 const givesIterator = (node: t.Node): boolean =>
@@ -35,8 +35,11 @@ const isMarkedPure = ({ leadingComments }: t.Node): boolean =>
 /** Throws if a chain is to stay as it is, whatever its callbacks do. */
 export function checkChain(chain: Chain, unit: Unit): void {
   const { source, steps } = chain;
-  if (!unit.builtins.isWhollyIntact('Array') || !unit.builtins.isWhollyIntact('Object.prototype')) {
-    throw new Declined('this file changes `Array` or `Object.prototype`', 'Move that change to another file.');
+  if (steps.length > MOST_STEPS)
+    throw new Declined(`it has more than ${MOST_STEPS} steps`, 'Split it into shorter chains.');
+  const changed = RELIED_ON.find((path) => !unit.builtins.isWhollyIntact(path));
+  if (changed) {
+    throw new Declined(`this file changes \`${changed}\``, 'Move that change to another file.');
   }
   const site = unit.scopes.scopeAt(rootOf(chain));
   for (let scope: typeof site | undefined = site; scope; scope = scope.parent) {
@@ -48,7 +51,7 @@ export function checkChain(chain: Chain, unit: Unit): void {
     }
   }
   const operands = steps.flatMap((step) => [...step.operands, callbackOf(step)?.node ?? []].flat());
-  if (operands.some(callsHook))
+  if (operands.some((operand) => contains(operand, isHookCall)))
     throw new Declined('it calls a React hook, which must stay where it is', 'Call the hook before the chain.');
   if (steps.some(({ node }) => isMarkedPure(node))) {
     throw new Declined(

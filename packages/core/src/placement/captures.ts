@@ -1,5 +1,6 @@
-import type { t } from '../babel';
+import { t } from '../babel';
 import { isConstant, type Binding, type Scope } from '../scopes/model';
+import type { Scopes } from '../scopes/scopes';
 import type { Unit } from '../unit';
 import { forEachChild } from '../walk';
 
@@ -18,6 +19,15 @@ function isInConstructor(scope: Scope): boolean {
   const { node, parent } = scope.fn;
   if (node.type === 'ArrowFunctionExpression' && parent) return isInConstructor(parent);
   return node.type === 'ClassMethod' && node.kind === 'constructor';
+}
+
+/** Each turn of a loop assigns the same `var`, which closures from earlier turns can see. */
+function isSetInLoop({ kind, declaration, scope }: Binding, scopes: Scopes): boolean {
+  if (kind !== 'var') return false;
+  for (let node = scopes.parentOf(declaration); node && node !== scope.node; node = scopes.parentOf(node)) {
+    if (t.isLoop(node)) return true;
+  }
+  return false;
 }
 
 /** Compiled JSX calls a factory that the source does not mention. */
@@ -40,7 +50,10 @@ export function capturesOf(code: readonly t.Node[], site: Scope, { scopes }: Uni
     const binding = reference?.binding;
     isTied ||= name === 'arguments' && !!reference;
     if (reference && binding?.scope.parent && site.lookup(binding.name) === binding) {
-      isTied ||= !isConstant(binding) || !scopes.hasRun(binding, { scope: site, order: reference.order });
+      isTied ||=
+        !isConstant(binding) ||
+        isSetInLoop(binding, scopes) ||
+        !scopes.hasRun(binding, { scope: site, order: reference.order });
       names.add(binding.name);
     }
     const isMethod = ownsThis(node);

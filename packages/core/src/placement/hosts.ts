@@ -49,7 +49,13 @@ function evaluatedBefore(child: t.Node, parent: t.Node): t.Node[] | undefined {
   }
 }
 
-function startsWith(statement: t.Node, child: t.Node): boolean {
+/** In `for (const x of f(x))`, the second `x` is the loop's own, in its dead zone. */
+function readsOwnVariable(loop: t.ForOfStatement, { scopes }: Unit): boolean {
+  const bindings = [...(scopes.scopeOf(loop).bindings?.values() ?? [])];
+  return bindings.some(({ references, initializedFrom }) => (references[0]?.order ?? Infinity) < initializedFrom);
+}
+
+function startsWith(statement: t.Node, child: t.Node, unit: Unit): boolean {
   switch (statement.type) {
     case 'ExpressionStatement':
     case 'ReturnStatement':
@@ -60,7 +66,7 @@ function startsWith(statement: t.Node, child: t.Node): boolean {
     case 'SwitchStatement':
       return statement.discriminant === child;
     case 'ForOfStatement':
-      return statement.right === child;
+      return statement.right === child && !readsOwnVariable(statement, unit);
     case 'VariableDeclaration':
       return statement.declarations[0] === child;
     default:
@@ -78,7 +84,7 @@ export function hostOf(node: t.Node, unit: Unit): Host | undefined {
     const isInert = (earlier: t.Node): boolean => (describe(earlier, unit).effects & ~ALLOCATES) === NONE;
     return evaluatedBefore(node, parent)?.every(isInert) ? hostOf(parent, unit) : undefined;
   }
-  if (!startsWith(parent, node)) return undefined;
+  if (!startsWith(parent, node, unit)) return undefined;
   const holder = scopes.parentOf(parent);
   if (holder?.type === 'ExportNamedDeclaration') return holder;
   const isHeader = t.isFor(holder) && holder.body !== parent;

@@ -3,7 +3,9 @@ import type { Callback } from './model';
 
 export type FunctionLiteral = t.FunctionExpression | t.ArrowFunctionExpression;
 
-const CONVERSIONS = new Set(['Boolean', 'Number', 'String']);
+/** Built-ins that look at their first argument alone. `parseInt` and `Math.max` are not among them. */
+const UNARY_BUILTINS =
+  /^(Boolean|Number|String|BigInt|parseFloat|(en|de)codeURIComponent|Array\.isArray|Number\.is\w+|Math\.(abs|ceil|floor|round|sign|sqrt|trunc))$/;
 
 export const isFunctionLiteral = (node: t.Node): node is FunctionLiteral =>
   node.type === 'ArrowFunctionExpression' || node.type === 'FunctionExpression';
@@ -85,7 +87,7 @@ export function readCallback(
   unit: Unit,
 ): Callback {
   const node = unwrap(operand);
-  if (CONVERSIONS.has(unit.builtins.pathOf(node) ?? ''))
+  if (UNARY_BUILTINS.test(unit.builtins.pathOf(node) ?? ''))
     return { node, form: 'builtin', arity: 1, isFunction: true, thisArg };
   const fn = isFunctionLiteral(node) ? node : functionNamedBy(node, unit);
   if (!fn) return { node, form: 'value', arity: passed, isFunction: false, thisArg };

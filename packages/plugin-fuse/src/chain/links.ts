@@ -1,4 +1,5 @@
-import { isCall, isMember, isWriteTarget, memberName, t, unwrap, type Member, type Unit } from '@residuum/core';
+import { describe, isSubtype, NONE, NUMBER, type Description } from '@residuum/core';
+import { hostOf, isCall, isMember, isWriteTarget, memberName, t, unwrap, type Member, type Unit } from '@residuum/core';
 import { isFunctionLiteral, readCallback, readLoopBody } from './callbacks';
 import type { CallbackKind, Operation, PlainKind, Step } from './model';
 
@@ -94,14 +95,21 @@ function readMember(object: t.Expression, member: Member, unit: Unit): Step | un
   return operation && { ...operation, name, node: call, object };
 }
 
-function readCollector(object: t.Expression, node: t.Node | undefined, prefix: string, unit: Unit): Step | undefined {
-  if ((node?.type !== 'CallExpression' && node?.type !== 'NewExpression') || node.arguments.length !== 1)
+/** `Math.max(0, ...xs)` may have numbers before its spread. */
+function readCollector(object: t.Expression, last: t.Node, unit: Unit): Step | undefined {
+  const node = unit.scopes.parentOf(last);
+  if ((node?.type !== 'CallExpression' && node?.type !== 'NewExpression') || node.arguments.at(-1) !== last)
     return undefined;
   const name = `${node.type === 'NewExpression' ? 'new ' : ''}${unit.builtins.pathOf(node.callee)}`;
-  const kind = COLLECTORS[prefix + name];
-  const isIntact = kind && unit.builtins.isWhollyIntact(kind === 'Set' || kind === 'Map' ? kind : name);
-  return isIntact ? { kind, name, node, object, operands: [] } : undefined;
+  const isSpread = last.type === 'SpreadElement';
+  const kind = COLLECTORS[isSpread ? `...${name}` : name];
+  const operands = node.arguments.slice(0, -1) as t.Expression[];
+  if (!kind || !operands.every((one) => isSpread && isPlainNumber(describe(one, unit)))) return undefined;
+  const isIntact = unit.builtins.isWhollyIntact(kind === 'Set' || kind === 'Map' ? kind : name);
+  return isIntact ? { kind, name, node, object, operands } : undefined;
 }
+
+const isPlainNumber = ({ type, effects }: Description): boolean => isSubtype(type, NUMBER) && effects === NONE;
 
 /** The link that works on the value of `inner`, if one does. */
 export function linkOn(inner: t.Node, unit: Unit): Step | undefined {
@@ -112,13 +120,12 @@ export function linkOn(inner: t.Node, unit: Unit): Step | undefined {
   if (isMember(parent)) return parent.object === object ? readMember(object, parent, unit) : undefined;
   if (isOptional(inner)) return undefined;
   if (parent.type === 'ForOfStatement') {
-    const callback =
-      parent.right === object && !t.isLabeledStatement(scopes.parentOf(parent)) && readLoopBody(parent, unit);
+    const callback = hostOf(object, unit) === parent && readLoopBody(parent, unit);
     return callback ? { kind: 'forOf', name: 'for-of', node: parent, object, operands: [], callback } : undefined;
   }
-  if (parent.type !== 'SpreadElement') return readCollector(object, parent, '', unit);
+  if (parent.type !== 'SpreadElement') return readCollector(object, object, unit);
   const list = scopes.parentOf(parent);
-  if (list?.type !== 'ArrayExpression') return readCollector(object, list, '...', unit);
+  if (list?.type !== 'ArrayExpression') return readCollector(object, parent, unit);
   return list.elements.length === 1 ? { kind: 'spread', name: 'spread', node: list, object, operands: [] } : undefined;
 }
 

@@ -10,7 +10,7 @@ export interface Callback {
   readonly node: t.Node;
   /**
    * - `inline`: its body is copied into the loop.
-   * - `builtin`: a conversion such as `Boolean`, called by its name.
+   * - `builtin`: a function of one argument such as `Boolean`, called by its name.
    * - `value`: evaluated once, and called for each element.
    */
   readonly form: 'inline' | 'builtin' | 'value';

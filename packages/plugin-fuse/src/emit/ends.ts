@@ -47,7 +47,7 @@ const reduce: Builder = (planned, frame) => {
       [t.identifier(total), ...frame.argumentsFor(planned, element, index, out)],
       body,
     );
-    body.push(...code`${total} = ${unnamed(result)};`);
+    if (!t.isIdentifier(result, { name: total })) body.push(...code`${total} = ${unnamed(result)};`);
     if (!started) return [...out, ...body];
     return [...out, ...when(t.identifier(started), body, code`${total} = ${t.cloneNode(element)}; ${started} = true;`)];
   };
@@ -169,7 +169,11 @@ function asText(value: t.Expression): t.Expression {
 }
 
 const extreme: Builder = ({ step }, frame) => {
-  const best = frame.variable(step, step.kind, () => literal(step.kind === 'max' ? -Infinity : Infinity));
+  const best = frame.variable(step, step.kind, () => {
+    const [only, ...others] = step.operands.map((operand) => frame.inliner.copy(operand));
+    if (only && others.length > 0) return t.callExpression(expression`Math.${step.kind}`, [only, ...others]);
+    return only ?? literal(step.kind === 'max' ? -Infinity : Infinity);
+  });
   return { result: best, sink: () => ({ item: (value) => code`${best} = Math.${step.kind}(${best}, ${value});` }) };
 };
 

@@ -150,8 +150,14 @@ export class Inliner {
       if (node.type === 'ContinueStatement') exits.add(node);
       return !t.isFunction(node) && !t.isLoop(node);
     });
+    const statements = body.type === 'BlockStatement' ? body.body : [body];
+    const last = statements.at(-1);
+    const declares = statements.some((statement) => t.isDeclaration(statement));
+    if (!declares && exits.size === 1 && last?.type === 'ReturnStatement' && last.argument) {
+      out.push(...statements.slice(0, -1).map((statement) => this.copy(statement)));
+      return this.copy(last.argument);
+    }
     const result = isIgnored ? undefined : space.constantName('value');
-    const last = body.type === 'BlockStatement' ? body.body.at(-1) : body;
     let label: string | undefined;
     const block = this.copy(body, (node) => {
       if (!exits.has(node)) return undefined;
@@ -165,8 +171,9 @@ export class Inliner {
       return locatedAt(node, all.length === 1 ? (all[0] as t.Statement) : t.blockStatement(all));
     });
     if (result) out.push(...code`let ${result};`);
-    const declares = block.type !== 'BlockStatement' || block.body.some((statement) => t.isDeclaration(statement));
-    out.push(...(label ? labelled(label, [block]) : declares ? [block] : block.body));
+    out.push(
+      ...(label ? labelled(label, [block]) : block.type === 'BlockStatement' && !declares ? block.body : [block]),
+    );
     return result ? t.identifier(result) : literal(undefined);
   }
 }

@@ -18,8 +18,11 @@ export function guardFor(method: string): Routine {
   return { name: `usesNative${method[0]?.toUpperCase()}${method.slice(1)}`, body: `return ${tests.join(' && ')};` };
 }
 
-/** Recognises the guard in code that this pass wrote, whose other arm must stay as it is. */
+/** Recognises the guard in code that this pass wrote, whose other arm must stay as it is. It may have been inlined since. */
 export function isGuard(node: t.Node): boolean {
+  if (node.type === 'LogicalExpression') return node.operator === '&&' && (isGuard(node.right) || isGuard(node.left));
+  if (node.type === 'BinaryExpression')
+    return node.operator === '===' && t.matchesPattern(node.right, 'Array.prototype', true);
   const callee = node.type === 'CallExpression' ? node.callee : undefined;
   const name = callee?.type === 'FunctionExpression' ? callee.id : callee;
   return name?.type === 'Identifier' && /^usesNative[A-Z]/.test(name.name);

@@ -48,7 +48,9 @@ export class Workspace {
     // Compiled JSX may call a factory that the source never mentions.
     this.names = new Names((name) => scopes.hasJsx && !!this.scope.lookup(name)?.exported);
     const renamed = new Set<Binding | undefined>(renamedIn(chain, unit));
-    for (const name of GLOBALS) this.names.reserve(name);
+    // An arrow's expression may become its body, where a declaration would clash with a parameter.
+    for (const name of [...GLOBALS, ...(this.scope.kind === 'function' ? (this.scope.bindings?.keys() ?? []) : [])])
+      this.names.reserve(name);
     for (const origin of origins) {
       walk(origin, (node) => {
         if (node.type !== 'Identifier' && node.type !== 'JSXIdentifier') return;

@@ -11,11 +11,11 @@ import {
   THROWS,
   UNDEFINED,
 } from '@residuum/core';
-import { UNKNOWN, unwrap } from '@residuum/core';
+import { contains, UNKNOWN, unwrap } from '@residuum/core';
 import type { BinaryOperator, Binding, Description, Effects, Reference, Unit } from '@residuum/core';
 import type { Callback } from '../chain/model';
 import type { PrivateWrites } from './private-writes';
-import { keyReadFrom, partsOf, readsOnlyParts, UNKNOWN_SHAPE, type Shape } from './shapes';
+import { keyReadFrom, partsOf, readsOnlyParts, UNKNOWN_SHAPE, type Parts, type Shape } from './shapes';
 
 export interface Outcome {
   readonly shape: Shape;
@@ -55,7 +55,8 @@ export class Assumptions {
     }
     const { type, effects } = this.run(t.isExpression(body) ? t.expressionStatement(body) : body);
     const returns = body.type === 'BlockStatement' && body.body.at(-1)?.type === 'ReturnStatement';
-    return outcomeOf({ type: returns ? type : type | UNDEFINED, effects: entry | effects });
+    const shape = { type: shared(returns ? type : type | UNDEFINED), parts: returns ? returnedPair(body) : undefined };
+    return { shape, effects: entry | effects };
   }
 
   evaluate(expression: t.Node): Outcome {
@@ -158,6 +159,15 @@ export class Assumptions {
     const operator = node.operator.slice(0, -1) as BinaryOperator;
     return place | value.effects | READS | describeBinary(operator, ANY, value.type, unit.pureGetters).effects;
   }
+}
+
+/** For a body each of whose returns makes a new pair. */
+function returnedPair(body: t.Node): Parts | undefined {
+  const isPair = (node: t.Node): boolean => node.type === 'ArrayExpression' && partsOf(node)?.size === 2;
+  const returnsOther = (node: t.Node): boolean =>
+    node.type === 'ReturnStatement' && !isPair(unwrap(node.argument ?? node));
+  if (contains(body, returnsOther, (node) => !t.isFunction(node))) return undefined;
+  return { isList: true, types: new Map(['0', '1'].map((key) => [key, shared(ANY)])) };
 }
 
 const outcomeOf = ({ type, effects }: Description): Outcome => ({ shape: { type: shared(type) }, effects });

@@ -3,7 +3,7 @@ import { STRINGABLE, READS, UNDEFINED, UNKNOWN, type Effects, type Unit } from '
 import { callbackOf, readsHoles, seesArray, type Callback, type Chain, type Step, type Yield } from '../chain/model';
 import { Assumptions, type Outcome } from './calls';
 import type { Plan, PlannedStep, Stream } from './model';
-import { PrivateWrites } from './private-writes';
+import { privateAccumulator, PrivateLocals, type PrivateWrites } from './private-writes';
 import { INDEX_SHAPE, readsOnlyParts, UNKNOWN_SHAPE, type Shape } from './shapes';
 
 export interface Context {
@@ -65,13 +65,18 @@ function resultOf(step: Step, input: Stream, context: Context): Result {
     case 'concat':
       return { output: { shape: UNKNOWN_SHAPE, sparse: true }, effects: sharedReadEffects(unit) };
     case 'native':
-      return { output: { shape: UNKNOWN_SHAPE, sparse: sparse && step.name !== 'flat' }, effects: UNKNOWN };
+      // `toSorted` and `toReversed` turn holes into `undefined`.
+      if (step.name === 'flat') return flattened(UNKNOWN, unit);
+      return {
+        output: { shape: { type: shape.type | (sparse && step.name.startsWith('to') ? UNDEFINED : 0) }, sparse },
+        effects: UNKNOWN,
+      };
     case 'forEach':
     case 'forOf': {
       const { callback, node } = step;
       const writes =
         callback.form === 'inline' && !context.hasLateOperands
-          ? new PrivateWrites(unit, node, step.kind === 'forOf' ? node : callback.node)
+          ? new PrivateLocals(unit, node, step.kind === 'forOf' ? node : callback.node)
           : undefined;
       return { output: input, effects: call(callback, writes).effects };
     }
@@ -104,8 +109,13 @@ function flattened(effects: Effects, unit: Unit): Result {
 function reduced(step: Step & { kind: 'reduce' }, element: Shape, { unit, outer }: Context): Effects {
   const [seed] = step.operands;
   let { type } = seed ? outer.evaluate(seed).shape : element;
+  const writes = seed && step.callback.lambda && privateAccumulator(step.callback.lambda, seed, unit);
   for (;;) {
-    const { shape, effects } = new Assumptions(unit, outer).call(step.callback, [{ type }, element, INDEX_SHAPE]);
+    const { shape, effects } = new Assumptions(unit, outer, writes).call(step.callback, [
+      { type },
+      element,
+      INDEX_SHAPE,
+    ]);
     if (isSubtype(shape.type, type)) return effects;
     type |= shape.type;
   }

@@ -1,0 +1,7 @@
+export const run = (users) =>
+  new Set(
+    users
+      .values()
+      .flatMap((user) => user.tags)
+      .filter((tag) => tag !== 'all'),
+  );
