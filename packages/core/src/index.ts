@@ -15,7 +15,6 @@ export * from './footprint/freshness';
 export * from './footprint/methods';
 export * from './footprint/owners';
 export * from './footprint/sources';
-export { valueParameters as realParameters } from './footprint/sources';
 export { soleValue, type Fact } from './flow/facts';
 export type { FunctionFacts } from './flow/flow';
 export { assertionSummary, functionCalled, predicateSummary, type Summary } from './flow/summaries';

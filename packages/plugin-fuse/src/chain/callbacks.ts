@@ -1,4 +1,4 @@
-import { contains, functionCalled, realParameters, t, unwrap, walk, type Binding, type Unit } from '@residuum/core';
+import { contains, functionCalled, valueParameters, t, unwrap, walk, type Binding, type Unit } from '@residuum/core';
 import type { Callback } from './model';
 
 export type FunctionLiteral = t.FunctionExpression | t.ArrowFunctionExpression;
@@ -76,7 +76,7 @@ export function isInlinable(fn: t.Function, unit: Unit): boolean {
     (node) => unit.annotations.on(node, 'fuse') ?? unit.annotations.on(node, 'nofuse'),
   );
   if (fn.async || fn.generator || scope.usesThis || scope.usesArguments || scope.seenByEval) return false;
-  return !namesItself && !hasDirectives && !isAnnotated && canInline(realParameters(fn), fn.body, unit);
+  return !namesItself && !hasDirectives && !isAnnotated && canInline(valueParameters(fn), fn.body, unit);
 }
 
 /** `passed` is the number of arguments that the built-in gives its callback. */
@@ -91,7 +91,7 @@ export function readCallback(
     return { node, form: 'builtin', arity: 1, isFunction: true, thisArg };
   const fn = isFunctionLiteral(node) ? node : functionNamedBy(node, unit);
   if (!fn) return { node, form: 'value', arity: passed, isFunction: false, thisArg };
-  const params = realParameters(fn);
+  const params = valueParameters(fn);
   const seesAll =
     unit.scopes.scopeOf(fn).usesArguments || unit.scopes.scopeOf(fn).seenByEval || t.isRestElement(params.at(-1));
   const isUsed = (param: t.Node): boolean => {

@@ -77,8 +77,13 @@ export class ChainReader {
       this.taken.add(step.node);
       steps.push(step);
     }
-    // The engine's own `concat` copies faster than a loop, and a last `sort` has nothing to feed.
-    while (/^(native|concat)$/.test(steps.at(-1)?.kind ?? '')) steps.pop();
+    // After the last callback, a `sort` or a `concat` has no loop to feed, and the engine's own is faster.
+    const last = steps.findLastIndex((one) => callbackOf(one));
+    const endsInArray = steps.every(isStage);
+    const idle = steps.findIndex(
+      ({ kind }, i) => i > last && (kind === 'native' || (kind === 'concat' && endsInArray)),
+    );
+    if (idle >= 0) steps.length = idle;
     return steps;
   }
 

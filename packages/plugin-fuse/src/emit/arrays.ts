@@ -87,7 +87,7 @@ export function createBuffer(
 ): Buffer {
   // Shortening an array is a call into the engine, which costs more than growing a small one.
   if (!bound || (!isFull && (isKept || sparse))) {
-    const name = space.hold(t.arrayExpression(), hint, out);
+    const name = space.hold(t.arrayExpression([]), hint, out);
     return { items: { name, sparse, isPrivate: true }, sink: pushOnto(name) };
   }
   const name = spare?.name ?? space.hold(expression`new ${space.global('Array')}(${bound})`, hint, out);

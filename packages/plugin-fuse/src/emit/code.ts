@@ -6,12 +6,19 @@ export type Code = t.Statement[];
 /** A string stands for the variable of that name. */
 type Piece = string | t.Node | Code;
 
-/** Statements from a sketch of them. Each sketch is parsed once. */
-export const code = (sketch: TemplateStringsArray, ...pieces: Piece[]): Code =>
-  template.statements(sketch, ...pieces)();
+/** A tag for sketches of code. Each sketch is parsed once. */
+function sketcher<Result>(parse: (source: string, options: object) => (pieces: Piece[]) => Result) {
+  const builders = new WeakMap<TemplateStringsArray, (pieces: Piece[]) => Result>();
+  return (sketch: TemplateStringsArray, ...pieces: Piece[]): Result => {
+    const source = (): string => sketch.reduce((text, part, i) => `${text}$${i - 1}${part}`);
+    const build = builders.get(sketch) ?? parse(source(), { placeholderPattern: /^\$\d+$/ });
+    builders.set(sketch, build);
+    return build(pieces);
+  };
+}
 
-export const expression = (sketch: TemplateStringsArray, ...pieces: Piece[]): t.Expression =>
-  template.expression(sketch, ...pieces)();
+export const code = sketcher<Code>((source, options) => template.statements(source, options));
+export const expression = sketcher<t.Expression>((source, options) => template.expression(source, options));
 
 export const when = (test: t.Expression, yes: Code, no: Code = []): Code => [
   t.ifStatement(test, t.blockStatement(yes), no.length > 0 ? t.blockStatement(no) : undefined),

@@ -178,7 +178,7 @@ const extreme: Builder = ({ step }, frame) => {
 };
 
 const spread: Builder = ({ step }, frame) => {
-  const list = frame.constant(step, 'list', () => t.arrayExpression());
+  const list = frame.constant(step, 'list', () => t.arrayExpression([]));
   return { result: list, sink: () => ({ item: (value) => code`${list}.push(${value});` }) };
 };
 
