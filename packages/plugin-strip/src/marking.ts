@@ -3,6 +3,7 @@ import type { Binding, Unit } from '@residuum/core';
 import { unusedArguments } from './arguments';
 import { completingStatements } from './completion';
 import { isDeadStore } from './dead-stores';
+import { releasesMemory } from './releases';
 import { declaredIn } from './declared';
 import { Liveness, type Candidate, type Role } from './liveness';
 import { partsOf } from './patterns';
@@ -260,8 +261,10 @@ export class Marker {
       return undefined;
     const reference = this.unit.scopes.referenceOf(node.left);
     if (!reference?.binding || !isAssignable(reference.binding)) return undefined;
-    const isDead = isDeadStore(statement, reference.binding, reference.order, this.unit);
-    return isDead && this.unit.scopes.isSafeToRead(reference) ? node.right : undefined;
+    if (!isDeadStore(statement, reference.binding, reference.order, this.unit)) return undefined;
+    return !releasesMemory(node.right, reference.binding, this.unit) && this.unit.scopes.isSafeToRead(reference)
+      ? node.right
+      : undefined;
   }
 
   private declarator(node: t.VariableDeclarator, declaration: t.VariableDeclaration, region: Region): void {
