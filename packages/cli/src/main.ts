@@ -3,6 +3,7 @@ import { Command, CommanderError, Option } from 'commander';
 import { PASS_NAMES } from '@residuum/core';
 import { description, version } from '../../../package.json';
 import { build } from './build';
+import { census } from './census';
 import { explain } from './explain';
 import { isUsersFault, say, UsageError } from './messages';
 
@@ -52,6 +53,10 @@ optimizingCommand('explain', 'show what happens at every site, and why')
   .option('--json', 'print JSON')
   .option('--html <file>', 'write a page with source and output side by side')
   .action(explain);
+
+readingCommand('census', 'count the expressions whose values are ignored')
+  .option('--json', 'print JSON')
+  .action(census);
 
 // The reader went away, as `head` does.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -1,7 +1,7 @@
 import { Unit, type t, type UnitSettings } from '@residuum/core';
 import { census, type CensusEntry, type StripOptions } from '@residuum/plugin-strip';
 
-export { census, tallyCensus, type CensusEntry, type CensusRow } from '@residuum/plugin-strip';
+export { tallyCensus, type CensusEntry, type CensusRow } from '@residuum/plugin-strip';
 
 /** The ignored expressions of a parsed file. */
 export const takeCensus = (file: t.File, { pure, ...settings }: UnitSettings & StripOptions = {}): CensusEntry[] =>

@@ -7,6 +7,8 @@ import { narrow, type NarrowOptions } from '@residuum/plugin-narrow';
 import { specialize, type SpecializeOptions } from '@residuum/plugin-specialize';
 import { strip, type StripOptions } from '@residuum/plugin-strip';
 
+export * from './census';
+
 /** Each pass is on by default. `false` turns it off, and an object gives its own options. */
 export interface Options extends CommonOptions {
   readonly lazy?: boolean | LazyOptions;
