@@ -2,6 +2,7 @@ import type { BabelFile, ConfigAPI, PluginObj } from '@babel/core';
 import { t } from './babel';
 import { SourceError } from './errors';
 import { checkOptions, COMMON_RULES, type CommonOptions, type OptionRules } from './options';
+import { noteParser, restorerOf } from './original-tree';
 import { describeSite, formatSite, type PassName, type Site } from './report';
 import { Unit } from './unit';
 
@@ -14,8 +15,14 @@ export interface Pass<Options extends object = Record<never, never>> {
 export type PluginApi = ConfigAPI & { assumption(name: string): boolean | undefined };
 export type Step = (unit: Unit) => void;
 
-/** Plugins that are listed one by one still share a file's analysis. */
-const units = new WeakMap<BabelFile, Unit>();
+/** What has been done to a file. Plugins that are listed one by one share it. */
+interface Progress {
+  unit: Unit;
+  readonly steps: Step[];
+  readonly restore: () => void;
+}
+
+const files = new WeakMap<BabelFile, Progress>();
 
 /** A pass as a Babel plugin that works alone. */
 export function pluginOf<Options extends object>(pass: Pass<Options>) {
@@ -28,40 +35,55 @@ export function pluginOf<Options extends object>(pass: Pass<Options>) {
 export const stepOf =
   <Options extends object>(pass: Pass<Options>, options: Options): Step =>
   (unit) => {
+    if (unit.isDamaged) return;
     unit.refresh();
     unit.attempt({ pass: pass.name, node: unit.program }, () => pass.run(unit, options));
   };
 
 export function pluginOfSteps(name: string, api: PluginApi, options: CommonOptions, steps: readonly Step[]): PluginObj {
   const pureGetters = api.assumption('pureGetters') ?? false;
-  return {
+  const plugin: PluginObj & { parserOverride: typeof noteParser } = {
     name,
+    parserOverride: noteParser,
     // By `Program.enter`, other plugins may already have rewritten the file.
     pre(file) {
       try {
         const settings = { ...options, pureGetters, filename: file.opts.filename ?? undefined };
-        const unit = units.get(file) ?? new Unit(file.ast, settings);
-        units.set(file, unit);
-        unit.settings = settings;
-        runSteps(file, unit, steps);
+        const progress = files.get(file) ?? {
+          unit: new Unit(file.ast, settings),
+          steps: [],
+          restore: restorerOf(file),
+        };
+        files.set(file, progress);
+        progress.unit.settings = settings;
+        runSteps(file, progress, steps);
       } catch (error) {
         throw error instanceof SourceError ? withCodeFrame(file, error) : error;
       }
     },
     visitor: {},
   };
+  return plugin;
 }
 
-function runSteps(file: BabelFile, unit: Unit, steps: readonly Step[]): void {
-  const { version, sites } = unit;
-  const earlierSites = sites.length;
-  for (const step of steps) step(unit);
+function runSteps(file: BabelFile, progress: Progress, steps: readonly Step[]): void {
+  const { unit: first } = progress;
+  const { version, settings, failures } = first;
+  const earlierSites = first.sites.length;
+  progress.steps.push(...steps);
+  for (const step of steps) step(first);
+  while (progress.unit.isDamaged) {
+    progress.restore();
+    progress.unit = new Unit(file.ast, settings, failures);
+    for (const step of progress.steps) step(progress.unit);
+  }
+  const { sites } = progress.unit;
   Object.assign(file.metadata, { residuum: sites });
   for (const site of sites.slice(earlierSites)) {
     if (site.status === 'failed') console.warn(`residuum: ${formatSite(site)}`);
-    if (unit.settings.strict && site.annotated && site.status !== 'applied') throw strictError(site);
+    if (settings.strict && site.annotated && site.status !== 'applied') throw strictError(site);
   }
-  if (unit.version !== version) updateBabelScopes(file);
+  if (first.isDamaged || first.version !== version) updateBabelScopes(file);
 }
 
 /** Later plugins trust `path.scope`, which knows nothing of the edits. */
@@ -69,11 +91,11 @@ function updateBabelScopes(file: BabelFile): void {
   const usedImports = Object.values(file.scope.bindings).filter(
     ({ kind, referenced }) => kind === 'module' && referenced,
   );
-  const declarations = usedImports.map(({ path, identifier }) => ({ path: path.parentPath, name: identifier.name }));
+  const names = usedImports.map(({ identifier }) => identifier.name);
   file.scope.crawl();
   // TypeScript drops an import that looks unused, and its side effects with it.
   const orphaned = new Set(
-    declarations.filter(({ name }) => file.scope.getBinding(name)?.referenced === false).map(({ path }) => path),
+    names.map((name) => file.scope.getBinding(name)).map((now) => (now?.referenced ? undefined : now?.path.parentPath)),
   );
   for (const path of orphaned) {
     if (!path?.isImportDeclaration() || !/\.[cm]?tsx?$/.test(file.opts.filename ?? '')) continue;

@@ -23,6 +23,8 @@ export interface Place {
   readonly annotated?: boolean;
 }
 
+const REPORT_IT = 'The code is left as written. Please report this with the source.';
+
 /**
  * One file with everything the passes share. The analyses are built on first use and describe the
  * tree as it was then: an edit does not update them, and `refresh` drops them if anything changed.
@@ -34,6 +36,8 @@ export class Unit {
   readonly pureGetters: boolean;
   /** Counts edits, so that callers can tell whether the tree changed. */
   version = 0;
+  /** An internal error struck, so the tree may be half edited and must not be used. */
+  isDamaged = false;
   private readonly traits: FileTraits;
   private analysis: { scopes: Scopes; version: number; derived: Map<unknown, unknown> } | undefined;
   private fileNames: Names | undefined;
@@ -41,6 +45,8 @@ export class Unit {
   constructor(
     readonly file: t.File,
     public settings: UnitSettings,
+    /** The internal errors of earlier tries, by place. They only grow, so starting again ends. */
+    readonly failures = new Map<string, string>(),
   ) {
     this.program = file.program;
     this.annotations = new Annotations(file);
@@ -116,23 +122,25 @@ export class Unit {
   }
 
   /**
-   * Runs the work for one site, which must leave the tree alone until nothing can go wrong.
-   * A thrown `Declined` declines the site; an internal error is recorded, and the build goes on.
+   * Runs the work for one site, which may throw `Declined` for as long as it has not edited the tree.
+   * After an internal error, the caller starts again on a fresh tree, and the site is then skipped.
    */
   attempt<T>(place: Place, work: () => T): T | undefined {
+    const failure = this.failures.size > 0 && this.failures.get(keyOf(place));
+    if (failure) return void this.record(place, { status: 'failed', reason: failure, remedy: REPORT_IT });
     try {
       return work();
     } catch (error) {
       if (error instanceof SourceError) throw error;
       if (error instanceof Declined) return void this.declined(place, error);
-      const reason = `internal error: ${error instanceof Error ? error.stack : String(error)}`;
-      this.record(place, {
-        status: 'failed',
-        reason,
-        remedy: 'The code is left as written. Please report this with the source.',
-      });
+      this.fail(place, error);
       return undefined;
     }
+  }
+
+  private fail(place: Place, error: unknown): void {
+    this.isDamaged = true;
+    this.failures.set(keyOf(place), `internal error: ${error instanceof Error ? error.stack : String(error)}`);
   }
 
   private currentAnalysis(): NonNullable<Unit['analysis']> {
@@ -152,5 +160,6 @@ export class Unit {
   }
 }
 
+const keyOf = ({ pass, node }: Place): string => [pass, node.type, node.start, node.end].join();
 const findBuiltins = (unit: Unit): Builtins => new Builtins(unit.scopes);
 const createFlow = (unit: Unit): Flow => new Flow(unit);

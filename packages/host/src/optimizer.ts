@@ -32,6 +32,10 @@ interface Prepared {
   readonly imports: readonly t.ImportDeclaration[];
 }
 
+interface Optimized extends Prepared {
+  readonly loader: RecordingLoader | undefined;
+}
+
 /**
  * The pipeline from text to text, as every host runs it. It calls the passes directly, because Babel's own
  * traversal would cost more than they do, and prints only a file that changed.
@@ -51,8 +55,7 @@ export class Optimizer {
 
   /** Without a resolver, the passes stay within the file. */
   optimize(file: SourceFile, resolve?: Resolve): Result {
-    const prepared = this.prepare(file);
-    return this.finish(prepared, this.run(prepared, resolve));
+    return this.finish(this.run(this.prepare(file), resolve));
   }
 
   /** Runs the passes on the answers known so far, and again on a fresh tree while they miss an import. */
@@ -67,37 +70,38 @@ export class Optimizer {
     await known.learn(ownImports, resolve);
     for (;;) {
       const misses: (Request & { reach: Reach })[] = [];
-      const loader = this.run(prepared, (request, reach) => {
+      const done = this.run(prepared, (request, reach) => {
         if (!known.has(request)) misses.push({ ...request, reach });
         return known.get(request);
       });
       await known.learn(misses, resolve);
-      if (!misses.some((miss) => isLoadable(known.get(miss), miss.reach))) return this.finish(prepared, loader);
+      if (!misses.some((miss) => isLoadable(known.get(miss), miss.reach))) return this.finish(done);
       prepared = this.prepare(file);
     }
   }
 
-  private prepare(given: SourceFile): Prepared {
+  private prepare(given: SourceFile, failures?: Unit['failures']): Prepared {
     const file = { ...given, source: cleanText(given.source) };
     const ast = parseFile(file);
     const { strict, sizes, assumptions } = this.options;
     const settings = { filename: file.path, strict, sizes, pureGetters: assumptions?.pureGetters };
-    const unit = locatingErrors(file, () => new Unit(ast, settings));
+    const unit = locatingErrors(file, () => new Unit(ast, settings, failures));
     return { file, unit, imports: usedImports(unit) };
   }
 
   private run(
-    { file, unit }: Prepared,
+    prepared: Prepared,
     resolve: ((request: Request, reach: Reach) => string | undefined) | undefined,
-  ): RecordingLoader | undefined {
+  ): Optimized {
+    const { file, unit } = prepared;
     const modules =
       resolve && this.options.followImports !== false ? new RecordingLoader(this.cache, resolve) : undefined;
     unit.settings = { ...unit.settings, modules };
     locatingErrors(file, () => this.steps.forEach((step) => step(unit)));
-    return modules;
+    return unit.isDamaged ? this.run(this.prepare(file, unit.failures), resolve) : { ...prepared, loader: modules };
   }
 
-  private finish({ file, unit, imports }: Prepared, loader: RecordingLoader | undefined): Result {
+  private finish({ file, unit, imports, loader }: Optimized): Result {
     const { sites } = unit;
     const idle = this.options.strict ? sites.find(isIdleAnnotation) : undefined;
     if (idle) throw new FileError(file.path, describeSite(idle), idle, file.source);
