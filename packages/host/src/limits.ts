@@ -20,6 +20,7 @@ export function nestedTooDeeply(path: string, node?: t.Node): UnreadableFile {
 
 function isBracketed(child: t.Node, parent: t.Node): boolean {
   if (parent.type === 'CallExpression' || parent.type === 'NewExpression') return child !== parent.callee;
+  if (parent.type === 'LabeledStatement') return child.type === 'LabeledStatement';
   return parent.type === 'BlockStatement' || parent.type === 'ArrayExpression' || parent.type === 'ObjectExpression';
 }
 

@@ -8,6 +8,9 @@ const DEFINES_ONE = /^(defineProperty|set|deleteProperty|spyOn|stub|method)$/;
 const DEFINES_ANY = /^(assign|defineProperties|setPrototypeOf)$/;
 const ONLY_INSPECTS = /^(create|getOwnProperty\w+|getPrototypeOf|keys|ownKeys|has|hasOwn|get|is|isPrototypeOf|freeze)$/;
 
+/** No built-in lies deeper, and each link of a long `a.b.c.…` is asked about. */
+const MOST_KEYS = 5;
+
 const join = (path: string, key: string): string => (path ? `${path}.${key}` : key);
 
 export function isWriteTarget(node: t.Node, parent: t.Node | undefined, scopes: Scopes): boolean {
@@ -65,11 +68,12 @@ export class Builtins {
   }
 
   /** The path of an intact built-in that an expression names, such as `Math.max`. */
-  pathOf(expression: t.Node): string | undefined {
+  pathOf(expression: t.Node, keysLeft = MOST_KEYS): string | undefined {
+    if (keysLeft < 0) return undefined;
     const node = unwrap(expression);
     let path: string | undefined;
     if (node.type === 'MemberExpression') {
-      const [object, key] = [this.pathOf(node.object), memberName(node)];
+      const [object, key] = [this.pathOf(node.object, keysLeft - 1), memberName(node)];
       path = object === undefined || key === undefined ? undefined : join(object, key);
     } else {
       const name = this.scopes.globalName(node);
