@@ -15,20 +15,32 @@ export function bind(run: Rehearsal, pattern: t.Node, value: Value, env: Env, st
     case 'Identifier':
       return store(run, node, value, env);
     case 'AssignmentPattern':
-      return bind(run, node.left, withDefault(run, value, node.right, env), env, store);
+      return receiverOf(run, node, env, store)(value);
     case 'ObjectPattern':
       if (typeOf(value) & NULLISH) run.mayThrow();
       for (const property of node.properties) {
-        if (property.type === 'RestElement') bind(run, property.argument, partOf(run, value), env, store);
-        else bind(run, property.value, getProperty(run, value, evaluateKey(run, property, env)), env, store);
+        if (property.type === 'RestElement') receiverOf(run, property.argument, env, store)(partOf(run, value));
+        else {
+          const key = evaluateKey(run, property, env);
+          receiverOf(run, property.value, env, store)(getProperty(run, value, key));
+        }
       }
       return;
     case 'ArrayPattern':
       return bindElements(run, node, value, env, store);
     default:
       if (!isMember(node)) throw new Stop('unknown');
-      return locate(run, node, env).set(value);
+      return receiverOf(run, node, env, store)(value);
   }
+}
+
+/** In `({ a: target().b = 1 } = source)`, `target()` runs before `source.a` is read, and before the default. */
+function receiverOf(run: Rehearsal, pattern: t.Node, env: Env, store: Store): (value: Value) => void {
+  const node = unwrap(pattern);
+  if (isMember(node)) return locate(run, node, env).set;
+  if (node.type !== 'AssignmentPattern') return (value) => bind(run, node, value, env, store);
+  const receive = receiverOf(run, node.left, env, store);
+  return (value) => receive(withDefault(run, value, node.right, env));
 }
 
 function bindElements(run: Rehearsal, node: t.ArrayPattern, source: Value, env: Env, store: Store): void {
@@ -38,8 +50,8 @@ function bindElements(run: Rehearsal, node: t.ArrayPattern, source: Value, env: 
   const { mark } = run;
   node.elements.forEach((element, index) => {
     if (element?.type === 'RestElement') {
-      bind(run, element.argument, collectionOf(run, FRESH_ARRAY, contentsOf(run, array)), env, store);
-    } else if (element) bind(run, element, getProperty(run, array, known(index)), env, store);
+      receiverOf(run, element.argument, env, store)(collectionOf(run, FRESH_ARRAY, contentsOf(run, array)));
+    } else if (element) receiverOf(run, element, env, store)(getProperty(run, array, known(index)));
   });
   if (source.kind === 'heap' && run.wasWritten(source.length, mark)) throw new Stop('writes');
 }
