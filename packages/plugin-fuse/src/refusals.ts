@@ -12,7 +12,7 @@ import {
   type Unit,
 } from '@residuum/core';
 import { isIterated } from './chain/links';
-import { callbackOf, rootOf, type Chain } from './chain/model';
+import { callbackOf, mapperOf, rootOf, type Chain } from './chain/model';
 import type { Plan } from './plan/model';
 
 const MOST_STEPS = 32;
@@ -70,7 +70,7 @@ export function checkChain(chain: Chain, unit: Unit): void {
 /** Throws if the loops would save neither an array nor a slow built-in. */
 export function checkGain({ chain, isVirtual }: Plan, unit: Unit): void {
   const { source, steps } = chain;
-  const [first, second] = steps.filter((step) => source.kind !== 'range' || step !== source.mapper);
+  const [first, second] = steps.filter((step) => step !== mapperOf(source));
   if (first && (second || isVirtual)) return;
   // `map(f).flat()` has become one `flatMap`, and the engine's `filter` and `flatMap` are slow even alone.
   if (first && first.kind !== 'map' && (first.name === 'map' || isIterated(first.node, unit))) return;

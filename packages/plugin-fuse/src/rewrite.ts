@@ -3,7 +3,7 @@ import type { Deliver, Placement, Unit } from '@residuum/core';
 import { withInnerChains } from './chain/chains';
 import { rootOf } from './chain/model';
 import { guarded, headOf, weaveChain } from './emit/chains';
-import { code, expression, when, type Code } from './emit/code';
+import { capitalized, code, expression, when, type Code } from './emit/code';
 import { Inliner, isSettled } from './emit/inliner';
 import type { Runtime } from './emit/runtime';
 import { Workspace } from './emit/workspace';
@@ -95,7 +95,7 @@ export function rewrite(plan: Plan, unit: Unit, placement: Placement, runtime: R
   };
 
   const name = steps
-    .map(({ kind }, i) => (i === 0 ? kind : `${kind[0]?.toUpperCase()}${kind.slice(1)}`))
+    .map(({ kind }, i) => (i === 0 ? kind : capitalized(kind)))
     .slice(0, 3)
     .join('');
   const added = placement.replace(top, { name: `${name}Loop`, head, origins, build });

@@ -20,7 +20,9 @@ function outcomeOf({ chain, segments }: Plan): Outcome {
   const loops = segments.filter(({ isNative }) => !isNative).length;
   const names = chain.steps.map(({ name }) => name).join(', ');
   const cut = segments.find((segment) => segment.cut)?.cut;
-  const result = `fused ${names} into ${loops === 1 ? 'one loop' : `${loops} loops`}`;
+  const calls = segments.flatMap(({ isNative, steps }) => (isNative ? steps.map(({ step }) => step.name) : []));
+  const kept = calls.length > 0 ? `, and left ${calls.join(', ')} to the engine` : '';
+  const result = `fused ${names} into ${loops === 1 ? 'one loop' : `${loops} loops`}${kept}`;
   return cut ? { result, reason: `cut because ${cut.reason}`, remedy: cut.remedy } : { result };
 }
 

@@ -1,6 +1,6 @@
 import { isCall, isMember, memberName, t, unwrap, type Call, type Placement, type Unit } from '@residuum/core';
 import { isIterated, linkOn } from './links';
-import { callbackOf, isStage, type Chain, type Step, type Yield } from './model';
+import { callbackOf, isStage, mapperOf, type Chain, type Step, type Yield } from './model';
 import { mayBeVirtual, readRange, readSource } from './sources';
 
 /** A longer literal is iterated, since each item repeats the rest of the loop. */
@@ -47,7 +47,7 @@ export class ChainReader {
   /** The chain whose first link, or whose source, is `call`. */
   startingAt(call: Call): Chain | undefined {
     const object = openerObject(call);
-    if (!object) return this.endingOn(call);
+    if (!object) return this.endingWith(call) ?? this.endingOn(call);
     if (this.taken.has(call) || this.continues(object)) return undefined;
     const steps = this.stepsOn(object);
     const [first, second] = steps;
@@ -55,8 +55,14 @@ export class ChainReader {
     return isChain ? this.chainOf(steps) : undefined;
   }
 
+  /** `[...set].some(f)`, whose source is no call. */
+  private endingWith({ callee }: Call): Chain | undefined {
+    const object = isMember(callee) ? unwrap(callee.object) : undefined;
+    return object?.type === 'ArrayExpression' ? this.endingOn(object) : undefined;
+  }
+
   /** `range(n).forEach(f)`, which has no stage. */
-  private endingOn(source: Call): Chain | undefined {
+  private endingOn(source: t.Expression): Chain | undefined {
     const end = mayBeVirtual(source, this.unit) ? linkOn(source, this.unit) : undefined;
     return end && !isStage(end) ? this.chainOf([end]) : undefined;
   }
@@ -102,9 +108,10 @@ export class ChainReader {
     return step && step.node.type.startsWith('Optional') ? undefined : step && { ...step, through };
   }
 
-  private chainOf(links: readonly Step[]): Chain {
-    const source = readSource((links[0] as Step).object, this.unit);
-    const steps = source.kind === 'range' && source.mapper ? [source.mapper] : [];
+  private chainOf(links: readonly Step[], isInner = false): Chain {
+    const source = readSource((links[0] as Step).object, isInner, this.unit);
+    const mapper = mapperOf(source);
+    const steps = mapper ? [mapper] : [];
     for (const link of links) {
       const previous = steps.at(-1);
       const flattened = link.kind === 'flat' && previous?.kind === 'map' && previous.name === 'map' && previous;
@@ -146,7 +153,7 @@ export class ChainReader {
       links.unshift(link);
     }
     if (!this.agree(node, this.unit.scopes.parentOf(node) ?? node)) return undefined;
-    if (links.length > 0) return this.chainOf(links);
+    if (links.length > 0) return this.chainOf(links, true);
     const range = readRange(node, this.unit);
     return range?.mapper && { source: range, steps: [range.mapper] };
   }

@@ -60,7 +60,18 @@ export type Source =
   /** A plain array that no other code has seen. */
   | { readonly kind: 'fresh'; readonly node: t.Expression; readonly sparse: boolean; readonly elements: Type }
   | { readonly kind: 'entries'; readonly node: t.Expression; readonly object: t.Expression }
+  | Collection
   | Range;
+
+/** `[...owner]` or `Array.from(owner.values(), f)`, where the owner may be a Set, a Map or an array. */
+export interface Collection {
+  readonly kind: 'collection';
+  readonly node: t.Expression;
+  readonly owner: t.Expression;
+  readonly method: 'keys' | 'values' | 'entries' | 'iterator';
+  /** The second argument of `Array.from`. */
+  readonly mapper?: Step;
+}
 
 /** `length` times `undefined`, or the indexes themselves. */
 export interface Range {
@@ -83,6 +94,9 @@ export interface Chain {
   readonly source: Source;
   readonly steps: readonly Step[];
 }
+
+/** The step that a source brings with it. */
+export const mapperOf = (source: Source): Step | undefined => ('mapper' in source ? source.mapper : undefined);
 
 const STAGES = new Set(['map', 'filter', 'flatMap', 'flat', 'concat', 'slice', 'native']);
 

@@ -1,8 +1,8 @@
 import { ANY, contains, describe, FRESH_ARRAY, isSubtype, literalKey, memberName, STRING, t } from '@residuum/core';
-import { unwrap, type Unit } from '@residuum/core';
+import { OBJECT, unwrap, type Unit } from '@residuum/core';
 import { bindingsIn, bodyOf, functionNamedBy, isInlinable, readCallback } from './callbacks';
 import { linkOn } from './links';
-import { seesArray, type Range, type Source } from './model';
+import { seesArray, type Collection, type Range, type Source, type Step } from './model';
 
 function argumentsOf(node: t.Node, path: string, unit: Unit): t.Expression[] | undefined {
   const isCall = node.type === 'CallExpression' || (node.type === 'NewExpression' && path === 'Array');
@@ -34,22 +34,42 @@ function arrayLike(node: t.Node): Extent | undefined {
   return { length: only.value as t.Expression, madeBy: 'from', givesIndexes: false };
 }
 
-function writtenRange(node: t.Expression, unit: Unit): Range | undefined {
+/** `[...items]`, or `Array.from(items)` with or without a callback. */
+function readCopy(node: t.Expression, unit: Unit): { items: t.Expression; mapper?: Step } | undefined {
   if (node.type === 'ArrayExpression') {
     const [only] = node.elements;
-    const extent =
-      node.elements.length === 1 && only?.type === 'SpreadElement' && sizedArray(unwrap(only.argument), unit);
-    return extent ? { kind: 'range', node, ...extent } : undefined;
+    return node.elements.length === 1 && only?.type === 'SpreadElement' ? { items: unwrap(only.argument) } : undefined;
   }
-  const [items, mapper, extra] = argumentsOf(node, 'Array.from', unit) ?? [];
-  const extent = items && !extra && (arrayLike(unwrap(items)) ?? sizedArray(unwrap(items), unit));
-  if (!extent) return undefined;
-  if (!mapper) return { kind: 'range', node, ...extent };
+  const [object, mapper, extra] = argumentsOf(node, 'Array.from', unit) ?? [];
+  if (!object || extra) return undefined;
+  const items = unwrap(object);
+  if (!mapper) return { items };
   const callback = readCallback(mapper, undefined, 2, unit);
-  // The callback is evaluated before the length is converted, and `undefined` stands for none.
+  // The callback is evaluated before the items are looked at, and `undefined` stands for none.
   if (!callback.isFunction || (callback.node.type === 'Identifier' && describe(mapper, unit).effects)) return undefined;
-  const step = { kind: 'map', name: 'Array.from', node, object: items, operands: [], callback } as const;
-  return { kind: 'range', node, ...extent, mapper: step };
+  return { items, mapper: { kind: 'map', name: 'Array.from', node, object, operands: [], callback } };
+}
+
+function writtenRange(node: t.Expression, unit: Unit): Range | undefined {
+  const copy = readCopy(node, unit);
+  if (!copy) return undefined;
+  const extent = sizedArray(copy.items, unit) ?? (node.type === 'CallExpression' ? arrayLike(copy.items) : undefined);
+  return extent && { kind: 'range', node, ...extent, mapper: copy.mapper };
+}
+
+/** Needs `pureGetters`, since its guard reads a method of an object that may be no array. */
+function readCollection(node: t.Expression, unit: Unit): Collection | undefined {
+  const { builtins, pureGetters } = unit;
+  const copy = pureGetters ? readCopy(node, unit) : undefined;
+  if (!copy || !builtins.hasPlainPrototypes || !['Map', 'Set'].every((name) => builtins.isWhollyIntact(name)))
+    return undefined;
+  const { items, mapper } = copy;
+  for (const method of ['keys', 'values', 'entries'] as const) {
+    const call = methodCall(items, method);
+    if (call?.count === 0) return { kind: 'collection', node, owner: call.object, method, mapper };
+  }
+  const mayBeCollection = items.type !== 'ObjectExpression' && describe(items, unit).type & OBJECT;
+  return mayBeCollection ? { kind: 'collection', node, owner: items, method: 'iterator', mapper } : undefined;
 }
 
 /** A written range, or one with a single `map`. */
@@ -97,12 +117,14 @@ export const readRange = (node: t.Expression, unit: Unit): Range | undefined =>
 
 /** Whether a loop may compute the elements itself, so that even one step saves an array. */
 export const mayBeVirtual = (node: t.Expression, unit: Unit): boolean =>
-  !!readRange(node, unit) || (unit.pureGetters && !!argumentsOf(node, 'Object.entries', unit));
+  !!(readRange(node, unit) ?? readCollection(node, unit)) ||
+  (unit.pureGetters && !!argumentsOf(node, 'Object.entries', unit));
 
-export function readSource(expression: t.Expression, unit: Unit): Source {
+/** An inner chain, which runs for each element of another, takes a collection as the array that the engine makes. */
+export function readSource(expression: t.Expression, isInner: boolean, unit: Unit): Source {
   const node = unwrap(expression);
-  const range = readRange(node, unit);
-  if (range) return range;
+  const computed = readRange(node, unit) ?? (isInner ? undefined : readCollection(node, unit));
+  if (computed) return computed;
   const [object, extra] = argumentsOf(node, 'Object.entries', unit) ?? [];
   if (object && !extra) return { kind: 'entries', node, object };
   // What a name holds has been stored, so other code may see it.

@@ -52,6 +52,13 @@ export function readEach(
   });
 }
 
+/** Not a for-of loop, which Babel's `iterableIsArray` would turn into a counting one. */
+export function drain(iterator: string, sink: Sink, space: Workspace): Code {
+  const step = space.name('step');
+  const body = sink.item(expression`${step}.value`);
+  return code`for (let ${step} = ${iterator}.next(); !${step}.done; ${step} = ${iterator}.next()) { ${body} }`;
+}
+
 /** The length is read once, as the built-ins do. */
 export const lengthOf = ({ name, count }: Items, space: Workspace, out: Code): string =>
   count ?? space.hold(expression`${name}.length`, 'length', out);
@@ -79,6 +86,24 @@ export function pushOnto(name: string): Sink {
   return { item: (value) => code`${name}.push(${value});`, hole: () => code`${name}.length++;` };
 }
 
+/** Room for all of a long input would cost more than the loop, if a filter keeps little of it. */
+const FIRST_ROOM = 4096;
+
+/** For an unknown number of elements, without holes, that only a later loop reads. */
+function createScratch(hint: string, bound: string, spare: Items | undefined, space: Workspace, out: Code): Buffer {
+  const room = (): t.Expression => literal(FIRST_ROOM);
+  const name =
+    spare?.name ??
+    space.hold(expression`new ${space.global('Array')}(${bound} < ${room()} ? ${bound} : ${room()})`, hint, out);
+  const count = space.name('count');
+  out.push(...code`let ${count} = 0;`);
+  const item: Sink['item'] = (value) => [
+    ...(spare ? [] : code`if (${count} === ${room()}) ${name}.length = ${bound};`),
+    ...code`${name}[${count}++] = ${value};`,
+  ];
+  return { items: { name, sparse: false, isPrivate: true, count }, sink: { item } };
+}
+
 /** Declarations go to `out`, some of them only once the sink is used. */
 export function createBuffer(
   { name: hint, sparse, bound, isFull, isKept, spare }: Demand,
@@ -90,6 +115,7 @@ export function createBuffer(
     const name = space.hold(t.arrayExpression([]), hint, out);
     return { items: { name, sparse, isPrivate: true }, sink: pushOnto(name) };
   }
+  if (!isFull) return createScratch(hint, bound, spare, space, out);
   const name = spare?.name ?? space.hold(expression`new ${space.global('Array')}(${bound})`, hint, out);
   let count: string | undefined;
   const counter = (): string => {
@@ -97,9 +123,8 @@ export function createBuffer(
     return count as string;
   };
   const sink: Sink = {
-    item: (value, index) =>
-      index && isFull ? code`${name}[${index}] = ${value};` : code`${name}[${counter()}++] = ${value};`,
+    item: (value, index) => code`${name}[${index ?? expression`${counter()}++`}] = ${value};`,
     hole: (index) => (index ? [] : code`${counter()}++;`),
   };
-  return { items: { name, sparse, isPrivate: true, count: isFull ? (isKept ? undefined : bound) : counter() }, sink };
+  return { items: { name, sparse, isPrivate: true, count: isKept ? undefined : bound }, sink };
 }

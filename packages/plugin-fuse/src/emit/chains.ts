@@ -1,16 +1,17 @@
 import { literal, t, type Binding } from '@residuum/core';
-import { rootOf, type Range } from '../chain/model';
-import type { Plan } from '../plan/model';
+import { rootOf, type Chain, type Collection, type Range, type Step } from '../chain/model';
+import type { Plan, PlannedStep } from '../plan/model';
 import { expression, when, type Code, type Sink } from './code';
-import type { Inliner } from './inliner';
-import { guardFor, RANGE_LENGTHS } from './runtime';
+import { elementName, type Inliner } from './inliner';
+import { guardFor, iterationGuardFor, RANGE_LENGTHS, type Routine } from './runtime';
 import { Weaver, type Input, type Woven } from './segments';
 import { flatten } from './stages';
 
 /** The operand of the source that is evaluated first and kept under a name. A range has none. */
 export function headOf({ chain: { source }, isVirtual }: Plan): t.Expression | undefined {
   if (source.kind === 'range') return undefined;
-  return source.kind === 'entries' && isVirtual ? source.object : source.node;
+  if (!isVirtual) return source.node;
+  return source.kind === 'collection' ? source.owner : source.kind === 'entries' ? source.object : source.node;
 }
 
 function openRange(range: Range, { hasValidLength }: Plan, around: Inliner, out: Code): [Input, Inliner] {
@@ -37,24 +38,51 @@ function openEntries(object: string, { space }: Inliner, out: Code): Input {
   };
 }
 
+// [...owner.values()]  →  const iterator = owner.values();
+function openCollection({ method }: Collection, owner: string, { space }: Inliner, out: Code): Input {
+  const start = method === 'iterator' ? expression`${owner}[Symbol.iterator]()` : expression`${owner}.${method}()`;
+  return { iterator: space.hold(start, 'iterator', out) };
+}
+
+function open(plan: Plan, head: string, inliner: Inliner, out: Code): [Input, Inliner] {
+  const { source } = plan.chain;
+  if (source.kind === 'range') return openRange(source, plan, inliner, out);
+  if (!plan.isVirtual)
+    return [{ name: head, sparse: plan.input.sparse, isPrivate: source.kind !== 'unknown' }, inliner];
+  const input =
+    source.kind === 'collection' ? openCollection(source, head, inliner, out) : openEntries(head, inliner, out);
+  return [input, inliner];
+}
+
 /** The loops of a chain whose head is in the variable `head`, and has passed its guard. */
 export function weaveChain(plan: Plan, head: string, around: Inliner, outlet?: Sink): Woven {
-  const { source } = plan.chain;
   const out: Code = [];
-  const array = { name: head, sparse: plan.input.sparse, isPrivate: source.kind !== 'unknown' };
-  const [input, inliner] =
-    source.kind === 'range'
-      ? openRange(source, plan, around, out)
-      : [plan.isVirtual ? openEntries(head, around, out) : array, around];
+  const [input, inliner] = open(plan, head, around, out);
   const { code, result } = new Weaver(inliner, weaveInner, outlet).weave(plan.segments, input);
   return { code: [...out, ...code], result };
 }
 
+const guardOf = ({ source, steps: [first] }: Chain): Routine =>
+  source.kind === 'collection' ? iterationGuardFor(source.method) : guardFor((first as Step).name);
+
+// Array.prototype.every.call(orders, (order) => usesNativeMap(order.lines))
+function guardAhead(inner: Chain, { segments }: Plan, head: string, around: Inliner): t.Expression {
+  const { space } = around;
+  const planned = segments[0]?.steps[0] as PlannedStep;
+  const element = space.constantName(elementName(planned.step));
+  const out: Code = [];
+  const receiver = around.enter(planned, [t.identifier(element)], out).copy(inner.source.node);
+  const test = space.call(guardOf(inner), receiver);
+  const body = out.length > 0 ? t.blockStatement([...out, t.returnStatement(test)]) : test;
+  return expression`Array.prototype.every.call(${head}, ${t.arrowFunctionExpression([t.identifier(element)], body)})`;
+}
+
 /** `if (usesNativeMap(items)) { loops } else { the chain as written }` */
-export function guarded({ chain }: Plan, head: string, { space }: Inliner, loops: Code, fallback: () => Code): Code {
-  const [first] = chain.steps;
-  if (chain.source.kind !== 'unknown' || !first) return loops;
-  return when(space.call(guardFor(first.name), t.identifier(head)), loops, fallback());
+export function guarded(plan: Plan, head: string, inliner: Inliner, loops: Code, fallback: () => Code): Code {
+  if (!plan.isGuarded) return loops;
+  const own = inliner.space.call(guardOf(plan.chain), t.identifier(head));
+  const ahead = plan.guardedAhead && guardAhead(plan.guardedAhead, plan, head, inliner);
+  return when(ahead ? t.logicalExpression('&&', own, ahead) : own, loops, fallback());
 }
 
 function weaveInner(plan: Plan, inliner: Inliner, sink: Sink): Code {

@@ -20,6 +20,8 @@ function sketcher<Result>(parse: (source: string, options: object) => (pieces: P
 export const code = sketcher<Code>((source, options) => template.statements(source, options));
 export const expression = sketcher<t.Expression>((source, options) => template.expression(source, options));
 
+export const capitalized = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
+
 export const when = (test: t.Expression, yes: Code, no: Code = []): Code => [
   t.ifStatement(test, t.blockStatement(yes), no.length > 0 ? t.blockStatement(no) : undefined),
 ];

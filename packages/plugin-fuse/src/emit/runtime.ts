@@ -1,5 +1,7 @@
 import { template } from '@babel/core';
 import { t, type Placement, type Unit } from '@residuum/core';
+import type { Collection } from '../chain/model';
+import { capitalized } from './code';
 
 /** A small function that the output shares within a file. */
 export interface Routine {
@@ -11,11 +13,20 @@ export interface Routine {
 const IS_PLAIN_ARRAY = 'Array.isArray(value) && value.constructor === Array';
 const HAS_NO_SPREAD_FLAG = '!(Symbol.isConcatSpreadable in value)';
 
+const guardName = (method: string): string => `usesNative${capitalized(method)}`;
+
 /** The first method decides: what it gives is a plain array, whose methods are the engine's. */
 export function guardFor(method: string): Routine {
   const tests = [IS_PLAIN_ARRAY, `value.${method} === Array.prototype.${method}`];
   if (method === 'concat') tests.push(HAS_NO_SPREAD_FLAG);
-  return { name: `usesNative${method[0]?.toUpperCase()}${method.slice(1)}`, body: `return ${tests.join(' && ')};` };
+  return { name: guardName(method), body: `return ${tests.join(' && ')};` };
+}
+
+/** The iterators of these classes run no code but getters. */
+export function iterationGuardFor(method: Collection['method']): Routine {
+  const access = method === 'iterator' ? '[Symbol.iterator]' : `.${method}`;
+  const tests = ['Map', 'Set', 'Array'].map((name) => `method === ${name}.prototype${access}`);
+  return { name: guardName(method), body: `const method = value && value${access}; return ${tests.join(' || ')};` };
 }
 
 /** Recognises the guard in code that this pass wrote, whose other arm must stay as it is. It may have been inlined since. */
@@ -34,9 +45,10 @@ export const CONCAT_ITEMS: Routine = {
   body: `return Array.isArray(value) && ${HAS_NO_SPREAD_FLAG} ? value : [].concat(value);`,
 };
 
+/** The second shift tells the engine that the loop's bound is an integer. */
 const lengthRoutine = (name: string, made: string): Routine => ({
   name,
-  body: `return typeof value === 'number' && value >>> 0 === value ? value : ${made}.length;`,
+  body: `return typeof value === 'number' && value >>> 0 === value ? value >>> 0 : ${made}.length;`,
 });
 
 /** The engine itself says what a negative, fractional or other odd length means. */

@@ -1,7 +1,7 @@
 import { literal, member, t } from '@residuum/core';
 import { isStage, seesArray } from '../chain/model';
 import type { PlannedStep, Segment } from '../plan/model';
-import { countUp, createBuffer, lengthOf, readEach, type Items, type Span } from './arrays';
+import { countUp, createBuffer, drain, lengthOf, readEach, type Items, type Span } from './arrays';
 import { checked } from './checks';
 import { code, expression, when, type Code, type Producer, type Sink } from './code';
 import { createEnd } from './ends';
@@ -15,7 +15,7 @@ export interface Computed {
   element(i: string, out: Code): t.Expression;
 }
 
-export type Input = Items | Computed;
+export type Input = Items | Computed | { readonly iterator: string };
 
 export interface Woven {
   readonly code: Code;
@@ -83,7 +83,7 @@ export class Weaver {
     });
     const end = ends.at(-1);
     const before: Code = [];
-    const length = 'name' in input ? lengthOf(input, space, before) : input.length;
+    const length = 'name' in input ? lengthOf(input, space, before) : 'length' in input ? input.length : undefined;
     const buffer =
       end || (later.length === 0 && this.outlet)
         ? undefined
@@ -101,7 +101,10 @@ export class Weaver {
           );
     const sink = buffer?.sink ?? this.outlet;
     const rest = check && frame.variable((steps[check.at] as PlannedStep).step, 'rest', () => undefined);
-    const start = this.start(steps, input, length, parts, before);
+    const start =
+      'iterator' in input
+        ? { producer: (next: Sink) => drain(input.iterator, next, space), covers: 0 }
+        : this.start(steps, input, length as string, parts, before);
     let { producer } = start;
     for (const [i, planned] of steps.entries()) {
       const upstream = producer;
@@ -127,7 +130,7 @@ export class Weaver {
   /** The loop over the input, which also does the work of the first `covers` steps. */
   private start(
     steps: readonly PlannedStep[],
-    input: Input,
+    input: Items | Computed,
     length: string,
     parts: string[] | undefined,
     out: Code,

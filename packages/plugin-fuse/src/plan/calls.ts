@@ -15,7 +15,7 @@ import { contains, UNKNOWN, unwrap } from '@residuum/core';
 import type { BinaryOperator, Binding, Description, Effects, Reference, Unit } from '@residuum/core';
 import type { Callback } from '../chain/model';
 import type { PrivateWrites } from './private-writes';
-import { keyReadFrom, partsOf, readsOnlyParts, UNKNOWN_SHAPE, type Parts, type Shape } from './shapes';
+import { keyReadFrom, pairOf, partsOf, readsOnlyParts, UNKNOWN_SHAPE, type Parts, type Shape } from './shapes';
 
 export interface Outcome {
   readonly shape: Shape;
@@ -167,7 +167,7 @@ function returnedPair(body: t.Node): Parts | undefined {
   const returnsOther = (node: t.Node): boolean =>
     node.type === 'ReturnStatement' && !isPair(unwrap(node.argument ?? node));
   if (contains(body, returnsOther, (node) => !t.isFunction(node))) return undefined;
-  return { isList: true, types: new Map(['0', '1'].map((key) => [key, shared(ANY)])) };
+  return pairOf(ANY);
 }
 
 const outcomeOf = ({ type, effects }: Description): Outcome => ({ shape: { type: shared(type) }, effects });

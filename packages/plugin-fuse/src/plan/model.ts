@@ -48,6 +48,10 @@ export interface Plan {
   readonly segments: readonly Segment[];
   /** Whether the source's elements are computed in the loop, so that its array never exists. */
   readonly isVirtual: boolean;
+  /** Whether the loops need a test of the source before them, and the chain as written beside them. */
+  readonly isGuarded: boolean;
+  /** A chain in the first callback, whose receivers are all tested along with the source. */
+  readonly guardedAhead?: Chain;
   /** Whether a range's length is known to be valid. */
   readonly hasValidLength: boolean;
   readonly input: Stream;

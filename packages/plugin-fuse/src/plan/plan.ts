@@ -4,29 +4,21 @@ import {
   coercionEffects,
   NONE,
   READS,
-  shared,
   SHARED_ARRAY,
   STRING,
   THROWS,
+  VARIES,
+  WRITES,
+  contains,
+  isCall,
 } from '@residuum/core';
 import { ANY, UNDEFINED, UNKNOWN, type Effects, type Unit } from '@residuum/core';
-import { seesArray, type Chain, type Range } from '../chain/model';
+import { mapperOf, seesArray, seesIndex, type Chain, type Range, type Step } from '../chain/model';
 import { Assumptions } from './calls';
-import type { Plan } from './model';
+import type { Plan, Stream } from './model';
 import { planSegments, type Feed, type Role } from './segments';
-import { INDEX_SHAPE, UNKNOWN_SHAPE, type Shape } from './shapes';
+import { INDEX_SHAPE, pairOf, UNKNOWN_SHAPE, type Shape } from './shapes';
 import { isPair, planStep, sharedReadEffects, type Context } from './steps';
-
-const ENTRY_SHAPE: Shape = {
-  type: SHARED_ARRAY,
-  parts: {
-    isList: true,
-    types: new Map([
-      ['0', STRING],
-      ['1', shared(ANY)],
-    ]),
-  },
-};
 
 interface Start {
   readonly feed: Feed;
@@ -53,6 +45,12 @@ function startOfRange({ helper, length, givesIndexes }: Range, { outer, unit }: 
   };
 }
 
+/** The engine reads a whole source at once. Reading each element in its turn is the same if nothing writes meanwhile. */
+function canReadInTurn(first: Step, stream: Stream, context: Context): boolean {
+  if (first.kind === 'native' || first.kind === 'concat' || seesArray(first)) return false;
+  return canReorder(READS, planStep(first, stream, context).effects, true);
+}
+
 function startOf({ source, steps: [first] }: Chain, context: Context): Start {
   const { unit, outer } = context;
   if (source.kind === 'range') return startOfRange(source, context);
@@ -62,12 +60,14 @@ function startOf({ source, steps: [first] }: Chain, context: Context): Start {
   });
   if (source.kind === 'unknown') return array(UNKNOWN_SHAPE, true, sharedReadEffects(unit));
   if (source.kind === 'fresh') return array({ type: source.elements }, source.sparse, NONE);
-  // `Object.entries` reads every value at once. Reading each in its turn is the same if nothing writes meanwhile.
-  const pairs = array(ENTRY_SHAPE, false, NONE);
-  if (!unit.pureGetters || !first || first.kind === 'native' || first.kind === 'concat' || seesArray(first))
-    return pairs;
-  if (!canReorder(READS, planStep(first, pairs.feed.stream, context).effects, true)) return pairs;
-  return { ...pairs, feed: { ...pairs.feed, effects: READS, isArray: false } };
+  const isPairs = source.kind === 'entries' || source.method === 'entries';
+  const shape = isPairs
+    ? { type: SHARED_ARRAY, parts: pairOf(source.kind === 'entries' ? STRING : ANY) }
+    : UNKNOWN_SHAPE;
+  const inTurn: Feed = { stream: { shape, sparse: false }, effects: READS, isArray: false };
+  const atOnce = array(source.kind === 'entries' ? shape : UNKNOWN_SHAPE, false, NONE);
+  const isInTurn = mapperOf(source) ?? (unit.pureGetters && first && canReadInTurn(first, inTurn.stream, context));
+  return isInTurn ? { ...atOnce, feed: inTurn } : atOnce;
 }
 
 function planWith(chain: Chain, role: Role, around: Context): Plan {
@@ -76,10 +76,12 @@ function planWith(chain: Chain, role: Role, around: Context): Plan {
   const { feed, effects, hasValidLength = false } = startOf(chain, context);
   const segments = planSegments(chain.steps, feed, role, context);
   const steps = segments.flatMap((segment) => segment.steps);
+  const { kind } = chain.source;
   return {
     chain,
     segments,
     isVirtual: !feed.isArray,
+    isGuarded: kind === 'unknown' ? chain !== around.guardedAhead : kind === 'collection' && !feed.isArray,
     hasValidLength,
     input: feed.stream,
     output: segments.at(-1)?.output ?? feed.stream,
@@ -100,13 +102,33 @@ function endStaysNative({ segments }: Plan): boolean {
   return kind === 'forOf' && last.steps.length === 1;
 }
 
-export function planChain(chain: Chain, unit: Unit, interleaves: boolean): Plan {
+function planWhole(chain: Chain, unit: Unit, interleaves: boolean, guardedAhead?: Chain): Plan {
   const context: Context = {
     unit,
     interleaves,
+    guardedAhead,
     outer: new Assumptions(unit),
     planInner: (inner, outer) => planWith(inner, 'inner', { ...context, outer }),
   };
   const plan = planWith(chain, 'main', context);
   return endStaysNative(plan) ? planWith({ ...chain, steps: chain.steps.slice(0, -1) }, 'main', context) : plan;
+}
+
+/** In `orders.flatMap((order) => order.lines.map(f))`, the inner chain, if its receiver is cheap to read twice. */
+function testableAhead({ source, steps: [first] }: Chain): Chain | undefined {
+  if (source.kind !== 'unknown' || first?.kind !== 'flatMap' || first.name !== 'flatMap' || seesIndex(first))
+    return undefined;
+  const inner = first.yields?.kind === 'chain' ? first.yields.chain : undefined;
+  return inner?.source.kind === 'unknown' && !contains(inner.source.node, isCall) ? inner : undefined;
+}
+
+export function planChain(chain: Chain, unit: Unit, interleaves: boolean): Plan {
+  const plan = planWhole(chain, unit, interleaves);
+  // An inner fallback may run anyone's code, which cuts the chain. Without one, nothing can undo a test made earlier.
+  const inner = unit.pureGetters && !interleaves && plan.segments.length > 1 && testableAhead(chain);
+  if (!inner) return plan;
+  const ahead = planWhole(chain, unit, interleaves, inner);
+  const effects = ahead.segments[0]?.steps[0]?.effects ?? UNKNOWN;
+  const isBetter = !(effects & (WRITES | VARIES)) && ahead.segments.length < plan.segments.length;
+  return isBetter ? { ...ahead, guardedAhead: inner } : plan;
 }

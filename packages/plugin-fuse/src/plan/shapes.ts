@@ -1,4 +1,4 @@
-import { ANY, isMember, literalKey, memberName, NUMBER, t, unwrap, type Type, type Unit } from '@residuum/core';
+import { ANY, isMember, literalKey, memberName, NUMBER, shared, t, unwrap, type Type, type Unit } from '@residuum/core';
 import { isAnonymous } from '../chain/callbacks';
 import { isPlainRead } from '../chain/links';
 
@@ -18,6 +18,14 @@ export interface Parts {
 
 export const UNKNOWN_SHAPE: Shape = { type: ANY };
 export const INDEX_SHAPE: Shape = { type: NUMBER, isIndex: true };
+
+export const pairOf = (first: Type): Parts => ({
+  isList: true,
+  types: new Map([
+    ['0', shared(first)],
+    ['1', shared(ANY)],
+  ]),
+});
 
 const MOST_PARTS = 8;
 

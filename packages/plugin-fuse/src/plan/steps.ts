@@ -14,6 +14,7 @@ export interface Context {
   readonly outer: Assumptions;
   /** Whether a `concat` evaluates its arguments between loops, when the last step has already run for some elements. */
   readonly hasLateOperands?: boolean;
+  readonly guardedAhead?: Chain;
   planInner(chain: Chain, outer: Assumptions): Plan;
 }
 
@@ -136,11 +137,10 @@ function yielded(callback: Callback, yields: Yield, element: Shape, context: Con
       }
       case 'chain': {
         const plan = context.planInner(part.chain, inside);
-        const isGuarded = part.chain.source.kind === 'unknown';
         inner.set(part.chain, plan);
-        shapes.push(isGuarded ? UNKNOWN_SHAPE : plan.output.shape);
+        shapes.push(plan.isGuarded ? UNKNOWN_SHAPE : plan.output.shape);
         // When the guard fails, the methods that run may be anyone's.
-        return isGuarded ? UNKNOWN : plan.effects;
+        return plan.isGuarded ? UNKNOWN : plan.effects;
       }
       case 'unknown':
         shapes.push(UNKNOWN_SHAPE);
