@@ -1,5 +1,6 @@
 import type { BabelFile, ConfigAPI, PluginObj } from '@babel/core';
 import { t } from './babel';
+import { pinHeader } from './code/licences';
 import { SourceError } from './errors';
 import { checkOptions, COMMON_RULES, type CommonOptions, type OptionRules } from './options';
 import { noteParser, restorerOf } from './original-tree';
@@ -36,6 +37,7 @@ export const stepOf =
   <Options extends object>(pass: Pass<Options>, options: Options): Step =>
   (unit) => {
     if (unit.isDamaged) return;
+    if (unit.version === 0) pinHeader(unit.program);
     unit.refresh();
     unit.attempt({ pass: pass.name, node: unit.program }, () => pass.run(unit, options));
   };

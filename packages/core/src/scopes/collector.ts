@@ -74,6 +74,8 @@ export class Collector {
     // `catch (e) { var e = 1 }` assigns the catch parameter.
     const nearer = kind === 'var' && scope !== this.scope ? this.scope.lookup(name) : undefined;
     if (nearer?.kind === 'catch') nearer.opaque = binding.opaque = true;
+    // `with (o) { var a = 1 }` may assign `o.a` instead.
+    for (let at = this.scope; at !== scope && at.parent; at = at.parent) binding.opaque ||= at.dynamic;
     (scope.bindings ??= new Map()).set(name, binding);
     this.declared.set(identifier, binding);
     if (!hoisted) this.open.push(binding);
