@@ -45,6 +45,14 @@ function relocateForeignCode(program: t.Program, path: string): void {
   for (const statement of waiting) visit(statement, undefined);
 }
 
+type Generate = (file: t.File, options: object, source: string) => unknown;
+
+const printing = (file: t.File) => ({
+  visitor: {},
+  generatorOverride: (_given: t.File, options: object, source: string, generate: Generate) =>
+    generate(file, options, source),
+});
+
 export function print(
   file: t.File,
   { path, source }: { path: string; source: string },
@@ -54,7 +62,9 @@ export function print(
   const followsMap = Boolean(settings.followSourceMap) && /^\/\/# sourceMappingURL=/m.test(source);
   if ((settings.singleSource || followsMap) && modules.size > 0) relocateForeignCode(file.program, path);
   if (settings.silenceTypeChecker && isTypeScript(path)) t.addComment(file.program, 'leading', ' @ts-nocheck', true);
-  const result = transformFromAstSync(file, source, {
+  // Babel analyses the scopes of any tree that it is given, at more cost than all the passes. So it gets an
+  // empty one, unless it has to find the comment that names a map.
+  const result = transformFromAstSync(followsMap ? file : t.file(t.program([])), source, {
     ...STANDALONE,
     filename: path,
     sourceFileName: path,
@@ -62,6 +72,7 @@ export function print(
     inputSourceMap: followsMap as unknown as undefined,
     cloneInputAst: false,
     compact: false,
+    plugins: [printing(file)],
   });
   const { names, mappings, sources: written, sourcesContent: contents } = result?.map as SourceMap;
   const sources = written.map((name) => resolve(dirname(path), name));
