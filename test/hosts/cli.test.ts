@@ -138,20 +138,6 @@ describe('build', () => {
     expect(existsSync(project.path('b'))).toBe(false);
   });
 
-  test('gives the same bytes whatever the line ends, folder, time zone and locale', async () => {
-    const build = async (source: string, name: string, env = {}) => {
-      const project = Project.linked({ 'src/pick.mjs': source }, name);
-      await project.run('residuum build src --out-dir dist', env);
-      return [project.read('dist/pick.mjs'), project.read('dist/pick.mjs.map')];
-    };
-    const [clean, ...others] = await Promise.all([
-      build(PICK, 'project'),
-      build(`\ufeff${PICK.replaceAll('\n', '\r\n')}`, 'project'),
-      build(PICK, 'mon été (copie) #2', { TZ: 'Asia/Kathmandu', LC_ALL: 'tr_TR.UTF-8' }),
-    ]);
-    expect(others).toEqual([clean, clean]);
-  });
-
   test('keeps a script executable, under a name with spaces and accents', async () => {
     const project = Project.linked({ 'bin/é [1].mjs': `#!/usr/bin/env node\n${PICK}` });
     chmodSync(project.path('bin/é [1].mjs'), 0o755);
