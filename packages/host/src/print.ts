@@ -53,18 +53,23 @@ const printing = (file: t.File) => ({
     generate(file, options, source),
 });
 
+const namesMap = ({ value }: t.Comment): boolean => value.startsWith('# sourceMappingURL=');
+
 export function print(
   file: t.File,
   { path, source }: { path: string; source: string },
   modules: ReadonlyMap<string, LoadedModule | undefined>,
   settings: PrintSettings,
 ): Output {
-  const followsMap = Boolean(settings.followSourceMap) && /^\/\/# sourceMappingURL=/m.test(source);
+  const mapComments = settings.followSourceMap ? (file.comments ?? []).filter(namesMap) : [];
+  const followsMap = mapComments.length > 0;
+  for (const comment of mapComments) comment.ignore = true;
   if ((settings.singleSource || followsMap) && modules.size > 0) relocateForeignCode(file.program, path);
   if (settings.silenceTypeChecker && isTypeScript(path)) t.addComment(file.program, 'leading', ' @ts-nocheck', true);
-  // Babel analyses the scopes of any tree that it is given, at more cost than all the passes. So it gets an
-  // empty one, unless it has to find the comment that names a map.
-  const result = transformFromAstSync(followsMap ? file : t.file(t.program([])), source, {
+  // Babel analyses the scopes of any tree that it is given, at more cost than all the passes.
+  // So it gets one that holds only the comments that name a map.
+  const shell = t.file({ ...t.program([]), innerComments: mapComments });
+  const result = transformFromAstSync(shell, source, {
     ...STANDALONE,
     filename: path,
     sourceFileName: path,
