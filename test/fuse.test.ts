@@ -112,12 +112,6 @@ describe('real packages', () => {
           };
         });
       });
-    if (process.env.CENSUS)
-      console.log(
-        name,
-        outcomes.length,
-        outcomes.filter(({ isFused }) => !isFused),
-      );
     expect(outcomes.length).toBeGreaterThan(20);
     expect(outcomes.filter(({ isFused }) => isFused).length / outcomes.length).toBeGreaterThanOrEqual(0.9);
     expect(outcomes.filter(({ isFused, isExplained }) => !isFused && !isExplained)).toEqual([]);
@@ -180,8 +174,23 @@ describe('the output', () => {
     expect(code).toMatch(/for \(let i[^]*row\.name/);
   });
 
-  test('leaves a chain that is longer than the limit', () => {
-    const { sites } = fuse(`export const f = (xs) => xs${'.map((x) => x.next)'.repeat(200)};`);
-    expect(sites.map((site) => site.reason)).toEqual(['it has more than 32 steps']);
+  test('leaves a chain that is longer than the limit, also inside a callback', () => {
+    const long = `xs${'.map((x) => x.next)'.repeat(200)}`;
+    const { sites } = fuse(`export const f = (xs) => ${long}, g = (rows) => rows.flatMap((xs) => ${long}).join();`);
+    expect(sites.map((site) => site.reason)).toEqual(Array(3).fill('it has more than 32 steps'));
+  });
+
+  test('stops at a fixed depth of chains inside flatMap', async () => {
+    const nested = `${'a.filter((b) => b).flatMap((a) => '.repeat(30)}a${')'.repeat(30)}`;
+    const result = fuse(`const f = (a) => ${nested}; console.log(f(${'['.repeat(30)}7${']'.repeat(30)}));`);
+    expect(applied(result)).toBe(12);
+    expect(result.sites.at(-1).reason).toBe('it is nested too deep in other chains');
+    expect(await behaviourOf(result.code)).toBe('[ 7 ]\n');
+  });
+
+  test('declares no name that a parameter of its arrow has', async () => {
+    const { code } = fuse('console.log(((length, { text }) => [1, 2].map((x) => -x).join())(0, {}));');
+    expect(code).toContain('for (');
+    expect(await behaviourOf(code)).toBe('-1,-2\n');
   });
 });

@@ -13,6 +13,7 @@ import {
 } from '@residuum/core';
 import { isIterated } from './chain/links';
 import { callbackOf, mapperOf, rootOf, type Chain } from './chain/model';
+import { withInnerChains } from './chain/yields';
 import type { Plan } from './plan/model';
 
 const MOST_STEPS = 32;
@@ -35,7 +36,7 @@ const isMarkedPure = ({ leadingComments }: t.Node): boolean =>
 /** Throws if a chain is to stay as it is, whatever its callbacks do. */
 export function checkChain(chain: Chain, unit: Unit): void {
   const { source, steps } = chain;
-  if (steps.length > MOST_STEPS)
+  if (withInnerChains(chain).some((one) => one.steps.length > MOST_STEPS))
     throw new Declined(`it has more than ${MOST_STEPS} steps`, 'Split it into shorter chains.');
   const changed = RELIED_ON.find((path) => !unit.builtins.isWhollyIntact(path));
   if (changed) {
@@ -67,12 +68,12 @@ export function checkChain(chain: Chain, unit: Unit): void {
   }
 }
 
-/** Throws if the loops would save neither an array nor a slow built-in. */
+/** Throws if what is left to the loops is one step that the engine does as well. */
 export function checkGain({ chain, isVirtual }: Plan, unit: Unit): void {
   const { source, steps } = chain;
   const [first, second] = steps.filter((step) => step !== mapperOf(source));
   if (first && (second || isVirtual)) return;
   // `map(f).flat()` has become one `flatMap`, and the engine's `filter` and `flatMap` are slow even alone.
   if (first && first.kind !== 'map' && (first.name === 'map' || isIterated(first.node, unit))) return;
-  throw new Declined('a loop would save no array', NOTHING_TO_DO);
+  throw new Declined('a loop would be no faster', NOTHING_TO_DO);
 }

@@ -1,7 +1,18 @@
-import { Declined, forEachChild, isMember, literal, memberName, suspendsItsFunction, t, unwrap } from '@residuum/core';
-import type { Deliver, Placement, Unit } from '@residuum/core';
-import { withInnerChains } from './chain/chains';
+import {
+  Declined,
+  forEachChild,
+  isMember,
+  literal,
+  memberName,
+  suspendsItsFunction,
+  t,
+  unwrap,
+  type Deliver,
+  type Placement,
+  type Unit,
+} from '@residuum/core';
 import { rootOf } from './chain/model';
+import { withInnerChains } from './chain/yields';
 import { guarded, headOf, weaveChain } from './emit/chains';
 import { capitalized, code, expression, when, type Code } from './emit/code';
 import { Inliner, isSettled } from './emit/inliner';

@@ -1,6 +1,7 @@
 import { Declined, Placement, type Annotation, type Outcome, type t, type Unit } from '@residuum/core';
-import { ChainReader, withInnerChains } from './chain/chains';
+import { ChainReader } from './chain/chains';
 import { callbackOf, rootOf, type Chain } from './chain/model';
+import { withInnerChains } from './chain/yields';
 import type { Runtime } from './emit/runtime';
 import type { Plan } from './plan/model';
 import { planChain } from './plan/plan';

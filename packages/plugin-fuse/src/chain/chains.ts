@@ -2,36 +2,16 @@ import { isCall, isMember, memberName, t, unwrap, type Call, type Placement, typ
 import { isIterated, linkOn } from './links';
 import { callbackOf, isStage, mapperOf, type Chain, type Step, type Yield } from './model';
 import { mayBeVirtual, readRange, readSource } from './sources';
+import { isLiteral, readYields } from './yields';
 
-/** A longer literal is iterated, since each item repeats the rest of the loop. */
-const MOST_ITEMS = 4;
+/** Each level of chains inside `flatMap` is planned several times for the level around it. */
+const MOST_INNER_LEVELS = 3;
 const OPENERS = new Set(['map', 'filter', 'flatMap', 'flat', 'concat', 'slice']);
 
 function openerObject(node: t.Node): t.Expression | undefined {
   if (!isCall(node) || !isMember(node.callee) || !OPENERS.has(memberName(node.callee) ?? '')) return undefined;
   return node.callee.object.type === 'Super' ? undefined : unwrap(node.callee.object);
 }
-
-/** How many times the code for one item appears in the code for all of them. */
-export function branchesOf(yields: Yield): number {
-  if (yields.kind === 'choice') return branchesOf(yields.yes) + branchesOf(yields.no);
-  if (yields.kind === 'chain') return yields.chain.source.kind === 'unknown' ? 2 : 1;
-  return yields.kind === 'items' ? yields.items.length : 1;
-}
-
-export function innerChains(yields: Yield | undefined): Chain[] {
-  if (yields?.kind === 'choice') return [...innerChains(yields.yes), ...innerChains(yields.no)];
-  return yields?.kind === 'chain' ? [yields.chain] : [];
-}
-
-/** A chain and those that its `flatMap` callbacks give. */
-export const withInnerChains = (chain: Chain): Chain[] => [
-  chain,
-  ...chain.steps.flatMap((step) => (step.kind === 'flatMap' ? innerChains(step.yields).flatMap(withInnerChains) : [])),
-];
-
-const isLiteral = (yields: Yield): boolean =>
-  yields.kind === 'choice' ? isLiteral(yields.yes) && isLiteral(yields.no) : yields.kind === 'items';
 
 export class ChainReader {
   /** Links that belong to a chain already read. */
@@ -108,14 +88,14 @@ export class ChainReader {
     return step && step.node.type.startsWith('Optional') ? undefined : step && { ...step, through };
   }
 
-  private chainOf(links: readonly Step[], isInner = false): Chain {
-    const source = readSource((links[0] as Step).object, isInner, this.unit);
+  private chainOf(links: readonly Step[], level = 0): Chain {
+    const source = readSource((links[0] as Step).object, level > 0, this.unit);
     const mapper = mapperOf(source);
     const steps = mapper ? [mapper] : [];
     for (const link of links) {
       const previous = steps.at(-1);
       const flattened = link.kind === 'flat' && previous?.kind === 'map' && previous.name === 'map' && previous;
-      const yields = (link.kind === 'flatMap' || flattened) && this.yieldsOf(flattened || link);
+      const yields = (link.kind === 'flatMap' || flattened) && this.yieldsOf(flattened || link, level);
       if (yields && link.kind === 'flatMap') steps.push({ ...link, yields });
       else if (yields && flattened && isLiteral(yields) && !link.through && links.includes(flattened)) {
         steps[steps.length - 1] = { ...flattened, kind: 'flatMap', node: link.node, yields };
@@ -124,28 +104,16 @@ export class ChainReader {
     return { source, steps };
   }
 
-  private yieldsOf(step: Step): Yield | undefined {
+  private yieldsOf(step: Step, level: number): Yield | undefined {
     const callback = callbackOf(step);
     const body = callback?.form === 'inline' ? callback.lambda?.body : undefined;
     if (!t.isExpression(body)) return undefined;
-    const yields = this.readYield(body, step.kind === 'flatMap');
-    return yields.kind !== 'unknown' && branchesOf(yields) <= MOST_ITEMS ? yields : undefined;
+    const takesChains = step.kind === 'flatMap' && level < MOST_INNER_LEVELS;
+    return readYields(body, (node) => (takesChains ? this.endingAt(node, level + 1) : undefined));
   }
 
-  private readYield(expression: t.Expression, takesChains: boolean): Yield {
-    const node = unwrap(expression);
-    if (node.type === 'ConditionalExpression') {
-      const [yes, no] = [this.readYield(node.consequent, takesChains), this.readYield(node.alternate, takesChains)];
-      return { kind: 'choice', test: node.test, yes, no };
-    }
-    const items = node.type === 'ArrayExpression' ? node.elements : undefined;
-    if (items?.every((item) => t.isExpression(item))) return { kind: 'items', items };
-    const chain = takesChains && this.endingAt(node);
-    return chain ? { kind: 'chain', chain } : { kind: 'unknown', node };
-  }
-
-  /** A chain of `map` and `filter`, or a range, as the whole of a `flatMap` callback. */
-  private endingAt(node: t.Expression): Chain | undefined {
+  /** A chain of callback stages, or a range, as the whole of a `flatMap` callback. */
+  private endingAt(node: t.Expression, level: number): Chain | undefined {
     const links: Step[] = [];
     for (let object = openerObject(node), at: t.Node = node; object; at = object, object = openerObject(object)) {
       const link = at.type === 'CallExpression' ? linkOn(object, this.unit) : undefined;
@@ -153,7 +121,7 @@ export class ChainReader {
       links.unshift(link);
     }
     if (!this.agree(node, this.unit.scopes.parentOf(node) ?? node)) return undefined;
-    if (links.length > 0) return this.chainOf(links, true);
+    if (links.length > 0) return this.chainOf(links, level);
     const range = readRange(node, this.unit);
     return range?.mapper && { source: range, steps: [range.mapper] };
   }

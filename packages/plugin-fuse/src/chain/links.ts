@@ -1,5 +1,19 @@
-import { describe, isSubtype, NONE, NUMBER, type Description } from '@residuum/core';
-import { hostOf, isCall, isMember, isWriteTarget, memberName, t, unwrap, type Member, type Unit } from '@residuum/core';
+import {
+  describe,
+  hostOf,
+  isCall,
+  isMember,
+  isSubtype,
+  isWriteTarget,
+  memberName,
+  NONE,
+  NUMBER,
+  t,
+  unwrap,
+  type Description,
+  type Member,
+  type Unit,
+} from '@residuum/core';
 import { isFunctionLiteral, readCallback, readLoopBody } from './callbacks';
 import type { CallbackKind, Operation, PlainKind, Step } from './model';
 

@@ -1,5 +1,17 @@
-import { ANY, contains, describe, FRESH_ARRAY, isSubtype, literalKey, memberName, STRING, t } from '@residuum/core';
-import { OBJECT, unwrap, type Unit } from '@residuum/core';
+import {
+  ANY,
+  contains,
+  describe,
+  FRESH_ARRAY,
+  isSubtype,
+  literalKey,
+  memberName,
+  OBJECT,
+  STRING,
+  t,
+  unwrap,
+  type Unit,
+} from '@residuum/core';
 import { bindingsIn, bodyOf, functionNamedBy, isInlinable, readCallback } from './callbacks';
 import { linkOn } from './links';
 import { seesArray, type Collection, type Range, type Source, type Step } from './model';

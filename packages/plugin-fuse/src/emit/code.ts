@@ -43,6 +43,13 @@ export interface Sink {
   readonly readsHoles?: boolean;
 }
 
+/** For elements whose index in the loop is not their index in the stream. */
+export const unindexed = (sink: Sink): Sink => ({
+  item: (value) => sink.item(value),
+  hole: () => sink.hole?.() ?? [],
+  readsHoles: sink.readsHoles,
+});
+
 /** The loops that feed a sink. */
 export type Producer = (sink: Sink) => Code;
 

@@ -1,4 +1,4 @@
-import { isSubtype, literal, NULLISH, NUMBER, STRING, t, unwrap, ANY } from '@residuum/core';
+import { ANY, canDrop, contains, isCall, isSubtype, literal, NULLISH, NUMBER, STRING, t, unwrap } from '@residuum/core';
 import { callbackOf, readsHoles } from '../chain/model';
 import type { PlannedStep } from '../plan/model';
 import { code, expression, isUndefined, when, type Code, type Sink } from './code';
@@ -58,6 +58,12 @@ const reduce: Builder = (planned, frame) => {
   return { result: total, finish, sink: () => ({ item, hole: (index) => frame.skip(step, index) }) };
 };
 
+/** A test such as `x > 0`, which costs no more than checking whether it is still needed. */
+function isCheapToAsk({ step, effects }: PlannedStep): boolean {
+  const body = callbackOf(step)?.lambda?.body;
+  return canDrop(effects) && t.isExpression(body) && !contains(body, isCall);
+}
+
 /** `some`, `every`, `find` and `findIndex`. */
 const search: Builder = (planned, frame) => {
   const { step } = planned;
@@ -83,17 +89,12 @@ const search: Builder = (planned, frame) => {
           ]),
         ];
       };
+      if (planned.mayStop || kind === 'find' || kind === 'findIndex')
+        return [...out, ...frame.untilDone(planned, stop, ask)];
       // A boolean result says by itself whether the search is over.
-      const isOpen = kind === 'some' ? expression`!${result}` : kind === 'every' ? t.identifier(result) : undefined;
-      return [
-        ...out,
-        ...(isOpen && !planned.mayStop
-          ? when(
-              isOpen,
-              ask(() => []),
-            )
-          : frame.untilDone(planned, stop, ask)),
-      ];
+      const isOpen = kind === 'some' ? expression`!${result}` : t.identifier(result);
+      const asked = ask(() => []);
+      return [...out, ...(isCheapToAsk(planned) ? asked : when(isOpen, asked))];
     },
     hole: (index) => frame.skip(step, index),
   });

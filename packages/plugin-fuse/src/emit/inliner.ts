@@ -1,17 +1,17 @@
 import {
   assign,
   describe,
-  NONE,
-  unwrap,
-  type Unit,
   isMember,
   literal,
   locatedAt,
   member,
   memberName,
+  NONE,
   t,
+  unwrap,
   walk,
   type Binding,
+  type Unit,
 } from '@residuum/core';
 import { bindingsIn } from '../chain/callbacks';
 import { callbackOf, elementPosition, type Callback, type Step } from '../chain/model';

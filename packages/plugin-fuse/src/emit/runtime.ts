@@ -22,10 +22,11 @@ export function guardFor(method: string): Routine {
   return { name: guardName(method), body: `return ${tests.join(' && ')};` };
 }
 
-/** The iterators of these classes run no code but getters. */
+/** The iterators of these classes run no code but getters. The engine spreads a whole array faster than its iterator runs. */
 export function iterationGuardFor(method: Collection['method']): Routine {
   const access = method === 'iterator' ? '[Symbol.iterator]' : `.${method}`;
-  const tests = ['Map', 'Set', 'Array'].map((name) => `method === ${name}.prototype${access}`);
+  const owners = method === 'iterator' ? ['Map', 'Set'] : ['Map', 'Set', 'Array'];
+  const tests = owners.map((name) => `method === ${name}.prototype${access}`);
   return { name: guardName(method), body: `const method = value && value${access}; return ${tests.join(' || ')};` };
 }
 

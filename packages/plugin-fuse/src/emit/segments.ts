@@ -1,13 +1,14 @@
 import { literal, member, t } from '@residuum/core';
 import { isStage, seesArray } from '../chain/model';
 import type { PlannedStep, Segment } from '../plan/model';
-import { countUp, createBuffer, drain, lengthOf, readEach, type Items, type Span } from './arrays';
+import { countUp, createBuffer, drain, lengthOf, readEach, type Items } from './arrays';
 import { checked } from './checks';
-import { code, expression, when, type Code, type Producer, type Sink } from './code';
+import { code, expression, unindexed, when, type Code, type Producer, type Sink } from './code';
+import { partsFor, readPart, readParts, type Read } from './concat';
 import { createEnd } from './ends';
 import { Frame } from './frame';
 import { elementName, type Inliner } from './inliner';
-import { applyStage, partsFor, readParts, skipLess, unindexed, type WeaveInner } from './stages';
+import { applyStage, type WeaveInner } from './stages';
 
 /** Elements that the loop computes from its counter. */
 export interface Computed {
@@ -74,7 +75,7 @@ export class Weaver {
     const array = 'name' in input ? input : undefined;
     const frame = this.resumed ?? new Frame(this.inliner, exposesInput(segment) ? array?.name : undefined);
     const opening = this.resumed ? undefined : steps[0]?.step;
-    const parts = opening?.kind === 'concat' ? partsFor(opening, frame, frame.setup) : undefined;
+    const parts = opening?.kind === 'concat' ? partsFor(opening, this.inliner, frame.setup) : undefined;
     const ends = steps.map((planned) => {
       const checks = this.resumed ? [] : frame.evaluateCallback(planned.step);
       const end = createEnd(planned, frame);
@@ -137,7 +138,7 @@ export class Weaver {
   ): { producer: Producer; covers: number } {
     const { space } = this.inliner;
     const hint = elementName(steps.find(({ step }) => step.kind !== 'slice' && step.kind !== 'concat')?.step);
-    const read = (span: Span, sink: Sink): Code => {
+    const read: Read = (span, sink) => {
       if ('name' in input) return readEach(input, span, sink, hint, space);
       return countUp(span, space, (i, index) => {
         const body: Code = [];
@@ -152,14 +153,11 @@ export class Weaver {
       return { producer: (sink) => read({ length, start, end }, sink), covers: 1 };
     }
     if (!parts) return { producer: (sink) => read({ length }, sink), covers: 0 };
-    // Elements that a `slice` leaves out need not be read, where reading them does nothing.
-    const skipped =
-      second?.step.kind === 'slice' && second.step.end === Infinity && second.mayStop ? second.step.start : undefined;
-    const skip = skipped ? space.name('skip') : undefined;
-    if (skip) out.push(...code`let ${skip} = ${literal(skipped)};`);
+    const skipped = second?.step.kind === 'slice' && second.step.end === Infinity ? second.step.start : 0;
+    const skip = skipped > 0 ? { name: space.name('skip'), mustRead: !second?.mayStop } : undefined;
+    if (skip) out.push(...code`let ${skip.name} = ${literal(skipped)};`);
     const producer: Producer = (sink) => [
-      ...read({ length, start: skip }, unindexed(sink)),
-      ...(skip ? skipLess(skip, length) : []),
+      ...readPart(read, length, sink, space, skip),
       ...readParts(parts, sink, space, skip),
     ];
     return { producer, covers: skip ? 2 : 1 };

@@ -2,10 +2,10 @@ import { literal, t } from '@residuum/core';
 import type { Chain, Step, Yield } from '../chain/model';
 import type { Plan, PlannedStep } from '../plan/model';
 import { lengthOf, readEach } from './arrays';
-import { code, expression, when, type Code, type Producer, type Sink } from './code';
+import { expression, unindexed, when, type Code, type Producer, type Sink } from './code';
+import { partsFor, readParts } from './concat';
 import type { Frame } from './frame';
 import type { Inliner } from './inliner';
-import { CONCAT_ITEMS } from './runtime';
 import type { Workspace } from './workspace';
 
 /** The loops of a chain inside a `flatMap` callback, which feed the stages after it. */
@@ -106,34 +106,6 @@ function slice(
   };
 }
 
-/** The loops over the arguments of `concat`. `skip` is a variable that says how many elements are still to be left out. */
-export function readParts(parts: readonly string[], next: Sink, space: Workspace, skip?: string): Code {
-  return parts.flatMap((part, i) => {
-    const out: Code = [];
-    const items = {
-      name: space.hold(space.call(CONCAT_ITEMS, t.identifier(part)), 'added', out),
-      sparse: true,
-      isPrivate: false,
-    };
-    const length = lengthOf(items, space, out);
-    const after = skip && i < parts.length - 1 ? skipLess(skip, length) : [];
-    return [...out, ...readEach(items, { length, start: skip }, unindexed(next), 'item', space), ...after];
-  });
-}
-
-export const skipLess = (skip: string, length: string): Code =>
-  code`${skip} = ${skip} > ${length} ? ${skip} - ${length} : 0;`;
-
-/** For elements whose index in the loop is not their index in the stream. */
-export const unindexed = (sink: Sink): Sink => ({
-  item: (value) => sink.item(value),
-  hole: () => sink.hole?.() ?? [],
-  readsHoles: sink.readsHoles,
-});
-
-export const partsFor = (step: Step, frame: Frame, out: Code): string[] =>
-  step.operands.map((operand) => frame.inliner.name(operand, 'part', out));
-
 /** A stage turns the producer of its input into the producer of its output. */
 export function applyStage(planned: PlannedStep, input: Producer, frame: Frame, weave: WeaveInner): Producer {
   const { step } = planned;
@@ -151,7 +123,7 @@ export function applyStage(planned: PlannedStep, input: Producer, frame: Frame, 
     case 'concat':
       return (next) => {
         const out = input(unindexed(next));
-        const parts = partsFor(step, frame, out);
+        const parts = partsFor(step, frame.inliner, out);
         return [...out, ...readParts(parts, next, frame.space)];
       };
     default:

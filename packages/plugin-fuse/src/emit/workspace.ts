@@ -1,7 +1,18 @@
-import { Declined, literal, member, Names, property, t, walk } from '@residuum/core';
-import type { Binding, Placement, Scope, Unit } from '@residuum/core';
+import {
+  Declined,
+  literal,
+  member,
+  Names,
+  property,
+  t,
+  walk,
+  type Binding,
+  type Placement,
+  type Scope,
+  type Unit,
+} from '@residuum/core';
 import { bindingsIn, isAnonymous } from '../chain/callbacks';
-import { innerChains } from '../chain/chains';
+import { innerChains } from '../chain/yields';
 import { callbackOf, type Chain } from '../chain/model';
 import { partsOf, type Shape } from '../plan/shapes';
 import { code, type Code } from './code';

@@ -1,5 +1,12 @@
-import { ALLOCATES, ANY, coercionEffects, copyTree, describe, describeBinary, describePrimitive } from '@residuum/core';
 import {
+  ALLOCATES,
+  ANY,
+  coercionEffects,
+  contains,
+  copyTree,
+  describe,
+  describeBinary,
+  describePrimitive,
   hiddenEffects,
   isMember,
   NONE,
@@ -10,9 +17,15 @@ import {
   t,
   THROWS,
   UNDEFINED,
+  UNKNOWN,
+  unwrap,
+  type BinaryOperator,
+  type Binding,
+  type Description,
+  type Effects,
+  type Reference,
+  type Unit,
 } from '@residuum/core';
-import { contains, UNKNOWN, unwrap } from '@residuum/core';
-import type { BinaryOperator, Binding, Description, Effects, Reference, Unit } from '@residuum/core';
 import type { Callback } from '../chain/model';
 import type { PrivateWrites } from './private-writes';
 import { keyReadFrom, pairOf, partsOf, readsOnlyParts, UNKNOWN_SHAPE, type Parts, type Shape } from './shapes';

@@ -1,18 +1,22 @@
 import {
   ALLOCATES,
+  ANY,
   canReorder,
   coercionEffects,
+  contains,
+  isCall,
   NONE,
   READS,
   SHARED_ARRAY,
   STRING,
   THROWS,
+  UNDEFINED,
+  UNKNOWN,
   VARIES,
   WRITES,
-  contains,
-  isCall,
+  type Effects,
+  type Unit,
 } from '@residuum/core';
-import { ANY, UNDEFINED, UNKNOWN, type Effects, type Unit } from '@residuum/core';
 import { mapperOf, seesArray, seesIndex, type Chain, type Range, type Step } from '../chain/model';
 import { Assumptions } from './calls';
 import type { Plan, Stream } from './model';
@@ -51,7 +55,8 @@ function canReadInTurn(first: Step, stream: Stream, context: Context): boolean {
   return canReorder(READS, planStep(first, stream, context).effects, true);
 }
 
-function startOf({ source, steps: [first] }: Chain, context: Context): Start {
+function startOf({ source, steps }: Chain, context: Context): Start {
+  const [first] = steps;
   const { unit, outer } = context;
   if (source.kind === 'range') return startOfRange(source, context);
   const array = (shape: Shape, sparse: boolean, effects: Effects): Start => ({
@@ -66,6 +71,8 @@ function startOf({ source, steps: [first] }: Chain, context: Context): Start {
     : UNKNOWN_SHAPE;
   const inTurn: Feed = { stream: { shape, sparse: false }, effects: READS, isArray: false };
   const atOnce = array(source.kind === 'entries' ? shape : UNKNOWN_SHAPE, false, NONE);
+  // A collection's copy has the right length, and can be mapped in place.
+  if (source.kind === 'collection' && !source.mapper && steps.every(({ kind }) => kind === 'map')) return atOnce;
   const isInTurn = mapperOf(source) ?? (unit.pureGetters && first && canReadInTurn(first, inTurn.stream, context));
   return isInTurn ? { ...atOnce, feed: inTurn } : atOnce;
 }
@@ -99,6 +106,7 @@ function endStaysNative({ segments }: Plan): boolean {
   if (!last || !end) return false;
   const { kind } = end.step;
   if (kind === 'Map' || kind === 'fromEntries') return !isPair(end.input.shape);
+  if (kind === 'spread') return last.steps.slice(0, -1).every(({ step }) => step.kind === 'map');
   return kind === 'forOf' && last.steps.length === 1;
 }
 

@@ -1,5 +1,5 @@
 import { canDrop, canReorder, contains, countNodes, NONE, t, type Effects, type Refusal } from '@residuum/core';
-import { branchesOf } from '../chain/chains';
+import { branchesOf } from '../chain/yields';
 import { callbackOf, readsHoles, seesArray, type Step } from '../chain/model';
 import { guessesFor, isInert } from './checks';
 import type { Check, PlannedStep, Segment, Stream } from './model';
@@ -7,6 +7,7 @@ import { planStep, sharedReadEffects, type Context } from './steps';
 
 /** The most nodes that the copies of one callback may add up to. */
 const MOST_REPEATED = 160;
+const MOST_COPIES = 16;
 
 /** Where a loop gets its elements. */
 export interface Feed {
@@ -36,6 +37,14 @@ function copiesAfter({ step, inner }: PlannedStep, copies: number): number {
   if (step.kind !== 'flatMap' || !step.yields) return copies;
   const nested = [...(inner?.values() ?? [])].flatMap(({ segments }) => segments.at(-1)?.steps ?? []);
   return copies * branchesOf(step.yields) * nested.reduce((count, planned) => copiesAfter(planned, count), 1);
+}
+
+function changeOfOrder({ name }: Step, { unit }: Context): Refusal {
+  const otherWay = unit.pureGetters ? '' : ', or assume `pureGetters` if only getters and coercions are at stake';
+  return {
+    reason: `\`${name}\` and the work before it could notice a change of order`,
+    remedy: `For one loop, mark the chain /* @fuse */${otherWay}.`,
+  };
 }
 
 /** The steps of one loop, while they are being chosen. */
@@ -76,7 +85,7 @@ class Loop {
       };
     }
     const copies = this.copies * extraCopies * (input.sparse && readsHoles(step) ? 2 : 1);
-    if (canRepeat(step, copies) && copiesAfter({ step, input, output: input, effects: NONE }, copies) <= 16)
+    if (canRepeat(step, copies) && copiesAfter({ step, input, output: input, effects: NONE }, copies) <= MOST_COPIES)
       return undefined;
     return {
       reason: `one loop would repeat the callback of \`${step.name}\``,
@@ -86,11 +95,8 @@ class Loop {
 
   conflictWith({ step, effects }: PlannedStep): Refusal | undefined {
     const { interleaves, unit } = this.context;
-    if (interleaves || canReorder(this.effects, effects, unit.pureGetters)) return undefined;
-    return {
-      reason: `\`${step.name}\` and the work before it could notice a change of order`,
-      remedy: `For one loop, mark the chain /* @fuse */${unit.pureGetters ? '' : ', or assume `pureGetters` if only getters and coercions are at stake'}.`,
-    };
+    const commutes = interleaves || canReorder(this.effects, effects, unit.pureGetters);
+    return commutes ? undefined : changeOfOrder(step, this.context);
   }
 }
 
@@ -115,6 +121,38 @@ function behindCheck(
   return best;
 }
 
+const isCopy = ({ kind }: Step): boolean => kind === 'slice' || kind === 'concat';
+
+/** The engine's copy has the right length, and mapping it in place is faster than growing another array. */
+const onlyMapsCopy = ([first, ...rest]: readonly Step[]): boolean =>
+  !!first && isCopy(first) && rest.length > 0 && rest.every(({ kind }) => kind === 'map');
+
+const leftToEngine = (planned: PlannedStep, cut?: Refusal): Segment => ({
+  steps: [planned],
+  output: planned.output,
+  isNative: true,
+  cut,
+});
+
+/** The loop, with the inert steps among `rest` behind a check. */
+function withCheck(loop: Loop, rest: readonly Step[], context: Context): Segment | undefined {
+  const { wanted, inert } = behindCheck(loop, rest, context);
+  // A check that only moves a cut by one step saves no array.
+  if (inert.length < Math.min(2, rest.length)) return undefined;
+  const { stream, steps } = loop;
+  const slow = planSegments(rest.slice(0, inert.length), { stream, effects: NONE, isArray: true }, 'slow', context);
+  const output = slow.at(-1)?.output ?? stream;
+  const next = rest[inert.length];
+  const cut = next && (loop.obstacleTo(planStep(next, output, context)) ?? changeOfOrder(next, context));
+  return {
+    steps: [...steps, ...inert],
+    output,
+    isNative: false,
+    check: { at: steps.length, wanted, stream, slow },
+    cut,
+  };
+}
+
 function nextSegment(steps: readonly Step[], feed: Feed, role: Role, context: Context): Segment {
   const loop = new Loop(feed, context);
   let cut: Refusal | undefined;
@@ -124,32 +162,19 @@ function nextSegment(steps: readonly Step[], feed: Feed, role: Role, context: Co
     const obstacle = i > 0 || (needsArray && !feed.isArray) ? loop.obstacleTo(planned) : undefined;
     cut = obstacle ?? (i > 0 ? loop.conflictWith(planned) : undefined);
     if (!cut) {
+      const isMappedCopy = i === 0 && role === 'main' && feed.isArray && onlyMapsCopy(steps);
+      if (step.kind === 'native' || isMappedCopy) return leftToEngine(planned);
       loop.add(planned, role !== 'slow');
-      if (step.kind === 'native') return { steps: loop.steps, output: loop.stream, isNative: true };
       continue;
     }
-    if (obstacle || role !== 'main') break;
-    const { wanted, inert } = behindCheck(loop, steps.slice(i), context);
-    // A check that only moves a cut by one step saves no array.
-    if (inert.length < Math.min(2, steps.length - i)) break;
-    const { stream } = loop;
-    const slow = planSegments(
-      steps.slice(i, i + inert.length),
-      { stream, effects: NONE, isArray: true },
-      'slow',
-      context,
-    );
-    const next = steps[i + inert.length];
-    const output = slow.at(-1)?.output ?? stream;
-    const after = next && planStep(next, output, context);
-    cut = after && (loop.obstacleTo(after) ?? loop.conflictWith({ ...after, effects: -1 }));
-    return { steps: [...loop.steps, ...inert], output, isNative: false, check: { at: i, wanted, stream, slow }, cut };
+    const checked = !obstacle && role === 'main' && withCheck(loop, steps.slice(i), context);
+    if (checked) return checked;
+    break;
   }
   const [first] = loop.steps;
   // The engine copies a whole array faster than a loop does.
-  const onlyCopies = loop.steps.every(({ step }) => step.kind === 'slice' || step.kind === 'concat');
-  if (cut && first && onlyCopies && feed.isArray && role !== 'slow')
-    return { steps: [first], output: first.output, isNative: true, cut };
+  const onlyCopies = loop.steps.every(({ step }) => isCopy(step));
+  if (cut && first && onlyCopies && feed.isArray && role !== 'slow') return leftToEngine(first, cut);
   return { steps: loop.steps, output: loop.stream, isNative: false, cut };
 }
 

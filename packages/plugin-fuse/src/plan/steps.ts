@@ -1,5 +1,18 @@
-import { ALLOCATES, ANY, coercionEffects, isSubtype, NONE, NUMBERABLE, PRIMITIVE } from '@residuum/core';
-import { STRINGABLE, READS, UNDEFINED, UNKNOWN, type Effects, type Unit } from '@residuum/core';
+import {
+  ALLOCATES,
+  ANY,
+  coercionEffects,
+  isSubtype,
+  NONE,
+  NUMBERABLE,
+  PRIMITIVE,
+  READS,
+  STRINGABLE,
+  UNDEFINED,
+  UNKNOWN,
+  type Effects,
+  type Unit,
+} from '@residuum/core';
 import { callbackOf, readsHoles, seesArray, type Callback, type Chain, type Step, type Yield } from '../chain/model';
 import { Assumptions, type Outcome } from './calls';
 import type { Plan, PlannedStep, Stream } from './model';
