@@ -59,9 +59,16 @@ export type Source =
   | { readonly kind: 'unknown'; readonly node: t.Expression }
   /** A plain array that no other code has seen. */
   | { readonly kind: 'fresh'; readonly node: t.Expression; readonly sparse: boolean; readonly elements: Type }
-  | { readonly kind: 'entries'; readonly node: t.Expression; readonly object: t.Expression }
+  | Entries
   | Collection
   | Range;
+
+/** `Object.entries(owner)` */
+export interface Entries {
+  readonly kind: 'entries';
+  readonly node: t.Expression;
+  readonly owner: t.Expression;
+}
 
 /** `[...owner]` or `Array.from(owner.values(), f)`, where the owner may be a Set, a Map or an array. */
 export interface Collection {

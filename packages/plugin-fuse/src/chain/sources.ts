@@ -137,8 +137,8 @@ export function readSource(expression: t.Expression, isInner: boolean, unit: Uni
   const node = unwrap(expression);
   const computed = readRange(node, unit) ?? (isInner ? undefined : readCollection(node, unit));
   if (computed) return computed;
-  const [object, extra] = argumentsOf(node, 'Object.entries', unit) ?? [];
-  if (object && !extra) return { kind: 'entries', node, object };
+  const [owner, extra] = argumentsOf(node, 'Object.entries', unit) ?? [];
+  if (owner && !extra) return { kind: 'entries', node, owner };
   // What a name holds has been stored, so other code may see it.
   const isMade = node.type === 'CallExpression' || node.type === 'NewExpression' || node.type === 'ArrayExpression';
   if (!isMade || !isSubtype(describe(node, unit).type, FRESH_ARRAY)) return { kind: 'unknown', node: expression };

@@ -10,8 +10,7 @@ import { flatten } from './stages';
 /** The operand of the source that is evaluated first and kept under a name. A range has none. */
 export function headOf({ chain: { source }, isVirtual }: Plan): t.Expression | undefined {
   if (source.kind === 'range') return undefined;
-  if (!isVirtual) return source.node;
-  return source.kind === 'collection' ? source.owner : source.kind === 'entries' ? source.object : source.node;
+  return isVirtual && 'owner' in source ? source.owner : source.node;
 }
 
 function openRange(range: Range, { hasValidLength }: Plan, around: Inliner, out: Code): [Input, Inliner] {

@@ -24,8 +24,7 @@ const forEach: Builder = (planned, frame) => ({
   sink: () => ({
     item(value, index) {
       const out: Code = [];
-      const args = frame.argumentsFor(planned, frame.inliner.receive(value, planned, out), index, out);
-      const result = frame.call(planned, args, out);
+      const result = frame.callOn(planned, value, index, out);
       return [...out, ...drop(result, frame)];
     },
     hole: (index) => frame.skip(planned.step, index),

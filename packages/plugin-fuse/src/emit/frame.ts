@@ -75,7 +75,12 @@ export class Frame {
     return this.inliner.call(planned, args, this.callees.get(planned.step), out);
   }
 
-  /** The same, where only truth matters. */
+  /** Receives an element, and gives the callback's value for it. */
+  callOn(planned: PlannedStep, value: t.Expression, index: string | undefined, out: Code): t.Expression {
+    return this.call(planned, this.argumentsFor(planned, this.inliner.receive(value, planned, out), index, out), out);
+  }
+
+  /** Like `call`, where only truth matters. */
   test(planned: PlannedStep, args: readonly t.Expression[], out: Code): t.Expression {
     const callback = callbackOf(planned.step);
     const isBoolean = callback?.form === 'builtin' && t.isIdentifier(callback.node, { name: 'Boolean' });

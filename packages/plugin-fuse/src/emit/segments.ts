@@ -1,7 +1,7 @@
 import { literal, member, t } from '@residuum/core';
 import { isStage, seesArray } from '../chain/model';
-import type { PlannedStep, Segment } from '../plan/model';
-import { countUp, createBuffer, drain, lengthOf, readEach, type Items } from './arrays';
+import type { Check, PlannedStep, Segment } from '../plan/model';
+import { countUp, createBuffer, drain, lengthOf, readEach, type Buffer, type Items } from './arrays';
 import { checked } from './checks';
 import { code, expression, unindexed, when, type Code, type Producer, type Sink } from './code';
 import { partsFor, readPart, readParts, type Read } from './concat';
@@ -67,6 +67,33 @@ export class Weaver {
     return next.isNative || exposesInput(next) || (onlyMaps(next) && !feedsOutlet && this.isKept(later));
   }
 
+  /** Nothing, if the outlet takes the segment's elements. */
+  private bufferFor(
+    segment: Segment,
+    later: readonly Segment[],
+    input: Items | undefined,
+    length: string | undefined,
+    out: Code,
+  ): Buffer | undefined {
+    if (later.length === 0 && this.outlet) return undefined;
+    const demand = {
+      name: later.length > 0 ? 'buffer' : 'list',
+      sparse: segment.output.sparse,
+      bound: neverGrows(segment) ? length : undefined,
+      isFull: onlyMaps(segment),
+      isKept: this.isKept(later),
+      spare: input?.isPrivate ? input : undefined,
+    };
+    return createBuffer(demand, this.inliner.space, out);
+  }
+
+  /** The slow path of a check, for the elements that wait in `rest`. */
+  private resume({ slow, stream }: Check, rest: string, sink: Sink | undefined, frame: Frame): Code {
+    const weaver = new Weaver(this.inliner, this.weaveInner, sink && unindexed(sink), frame);
+    const waiting = { name: rest, sparse: stream.sparse, isPrivate: true };
+    return when(expression`${rest} !== void 0`, weaver.weave(slow, waiting).code);
+  }
+
   private loop(segment: Segment, later: readonly Segment[], given: Input, out: Code): Items | string | undefined {
     const { space } = this.inliner;
     const { steps, check } = segment;
@@ -85,21 +112,7 @@ export class Weaver {
     const end = ends.at(-1);
     const before: Code = [];
     const length = 'name' in input ? lengthOf(input, space, before) : 'length' in input ? input.length : undefined;
-    const buffer =
-      end || (later.length === 0 && this.outlet)
-        ? undefined
-        : createBuffer(
-            {
-              name: later.length > 0 ? 'buffer' : 'list',
-              sparse: segment.output.sparse,
-              bound: neverGrows(segment) ? length : undefined,
-              isFull: onlyMaps(segment),
-              isKept: this.isKept(later),
-              spare: array?.isPrivate ? array : undefined,
-            },
-            space,
-            before,
-          );
+    const buffer = end ? undefined : this.bufferFor(segment, later, array, length, before);
     const sink = buffer?.sink ?? this.outlet;
     const rest = check && frame.variable((steps[check.at] as PlannedStep).step, 'rest', () => undefined);
     const start =
@@ -114,15 +127,7 @@ export class Weaver {
       if (i >= start.covers && isStage(planned.step)) producer = applyStage(planned, producer, frame, this.weaveInner);
     }
     const loops = end ? frame.stoppable(producer, end.sink) : producer(sink as Sink);
-    if (check && rest) {
-      const slow = new Weaver(this.inliner, this.weaveInner, sink && unindexed(sink), frame);
-      loops.push(
-        ...when(
-          expression`${rest} !== void 0`,
-          slow.weave(check.slow, { name: rest, sparse: check.stream.sparse, isPrivate: true }).code,
-        ),
-      );
-    }
+    if (check && rest) loops.push(...this.resume(check, rest, sink, frame));
     const finish = this.resumed ? [] : (end?.finish?.() ?? []);
     out.push(...(this.resumed ? [] : frame.setup), ...before, ...loops, ...finish);
     return buffer?.items ?? end?.result;

@@ -15,8 +15,7 @@ function map(planned: PlannedStep, frame: Frame, next: Sink): Sink {
   return {
     item(value, index) {
       const out: Code = [];
-      const args = frame.argumentsFor(planned, frame.inliner.receive(value, planned, out), index, out);
-      const result = frame.call(planned, args, out);
+      const result = frame.callOn(planned, value, index, out);
       return [...out, ...next.item(result, index)];
     },
     hole: (index) => [...frame.skip(planned.step, index), ...(next.hole?.(index) ?? [])],

@@ -1,81 +1,10 @@
-import {
-  ALLOCATES,
-  ANY,
-  canReorder,
-  coercionEffects,
-  contains,
-  isCall,
-  NONE,
-  READS,
-  SHARED_ARRAY,
-  STRING,
-  THROWS,
-  UNDEFINED,
-  UNKNOWN,
-  VARIES,
-  WRITES,
-  type Effects,
-  type Unit,
-} from '@residuum/core';
-import { mapperOf, seesArray, seesIndex, type Chain, type Range, type Step } from '../chain/model';
+import { ALLOCATES, contains, isCall, UNKNOWN, VARIES, WRITES, type Unit } from '@residuum/core';
+import { seesArray, seesIndex, type Chain } from '../chain/model';
 import { Assumptions } from './calls';
-import type { Plan, Stream } from './model';
-import { planSegments, type Feed, type Role } from './segments';
-import { INDEX_SHAPE, pairOf, UNKNOWN_SHAPE, type Shape } from './shapes';
-import { isPair, planStep, sharedReadEffects, type Context } from './steps';
-
-interface Start {
-  readonly feed: Feed;
-  /** Of evaluating the source. */
-  readonly effects: Effects;
-  readonly hasValidLength?: boolean;
-}
-
-function startOfRange({ helper, length, givesIndexes }: Range, { outer, unit }: Context): Start {
-  const args = (helper?.args ?? []).map(({ binding, value }) => ({ binding, outcome: value && outer.evaluate(value) }));
-  for (const { binding, outcome } of args) {
-    outer.assume(binding, { type: outcome?.shape.type ?? UNDEFINED, isIndex: outcome?.shape.isIndex });
-  }
-  const { shape, effects } = outer.evaluate(length);
-  const conversion = shape.isIndex ? NONE : THROWS | coercionEffects(shape.type, 0, unit.pureGetters);
-  return {
-    feed: {
-      stream: { shape: givesIndexes ? INDEX_SHAPE : { type: UNDEFINED }, sparse: false },
-      effects: NONE,
-      isArray: false,
-    },
-    effects: args.reduce((all, { outcome }) => all | (outcome?.effects ?? NONE), effects | conversion),
-    hasValidLength: shape.isIndex,
-  };
-}
-
-/** The engine reads a whole source at once. Reading each element in its turn is the same if nothing writes meanwhile. */
-function canReadInTurn(first: Step, stream: Stream, context: Context): boolean {
-  if (first.kind === 'native' || first.kind === 'concat' || seesArray(first)) return false;
-  return canReorder(READS, planStep(first, stream, context).effects, true);
-}
-
-function startOf({ source, steps }: Chain, context: Context): Start {
-  const [first] = steps;
-  const { unit, outer } = context;
-  if (source.kind === 'range') return startOfRange(source, context);
-  const array = (shape: Shape, sparse: boolean, effects: Effects): Start => ({
-    feed: { stream: { shape, sparse }, effects, isArray: true },
-    effects: outer.evaluate(source.node).effects,
-  });
-  if (source.kind === 'unknown') return array(UNKNOWN_SHAPE, true, sharedReadEffects(unit));
-  if (source.kind === 'fresh') return array({ type: source.elements }, source.sparse, NONE);
-  const isPairs = source.kind === 'entries' || source.method === 'entries';
-  const shape = isPairs
-    ? { type: SHARED_ARRAY, parts: pairOf(source.kind === 'entries' ? STRING : ANY) }
-    : UNKNOWN_SHAPE;
-  const inTurn: Feed = { stream: { shape, sparse: false }, effects: READS, isArray: false };
-  const atOnce = array(source.kind === 'entries' ? shape : UNKNOWN_SHAPE, false, NONE);
-  // A collection's copy has the right length, and can be mapped in place.
-  if (source.kind === 'collection' && !source.mapper && steps.every(({ kind }) => kind === 'map')) return atOnce;
-  const isInTurn = mapperOf(source) ?? (unit.pureGetters && first && canReadInTurn(first, inTurn.stream, context));
-  return isInTurn ? { ...atOnce, feed: inTurn } : atOnce;
-}
+import type { Plan } from './model';
+import { planSegments, type Role } from './segments';
+import { startOf } from './starts';
+import { isPair, type Context } from './steps';
 
 function planWith(chain: Chain, role: Role, around: Context): Plan {
   const hasLateOperands = chain.steps.slice(1).some(({ kind }) => kind === 'concat');
