@@ -1,0 +1,170 @@
+import { ANY, countNodes, FUNCTION, OBJECT, t, UNKNOWN } from '@residuum/core';
+import { callBuiltin, constructBuiltin } from '../builtins/call';
+import type { Activation } from '../machine/context';
+import { isVirtual } from '../machine/heap';
+import type { Machine } from '../machine/machine';
+import { RESTART, Unsupported, type Site } from '../machine/marks';
+import { builtinExpression, residualize, residualizeForReading, toDynamic } from '../machine/residualize';
+import { isBuiltin, isConstant, isDynamic, isObj, type Dynamic, type Obj, type Value } from '../machine/values';
+import { callMemoized } from '../world/memo-cache';
+import { constructStatically } from './classes';
+import { isConstructor } from './closures';
+import { callSpecialization, findSpecialization, haveSameStaticParts } from './functions';
+import { activate, unfold } from './unfolding';
+
+/** An argument list may hold a run-time array to spread. */
+export interface Spread {
+  readonly kind: 'spread';
+  readonly items: Dynamic;
+}
+export type Argument = Value | Spread;
+
+export const isSpread = (argument: unknown): argument is Spread => typeof argument === 'object' && argument !== null && 'items' in argument;
+export const hasNoSpread = (args: readonly Argument[]): args is readonly Value[] => !args.some(isSpread);
+
+export const residualArguments = (m: Machine, args: readonly Argument[], operand = residualize): (t.Expression | t.SpreadElement)[] =>
+  args.map((argument) => (isSpread(argument) ? t.spreadElement(residualize(m, argument.items)) : operand(m, argument)));
+
+const ANYTHING = { type: ANY, effects: UNKNOWN };
+
+/**
+ * A method is looked up before its arguments are evaluated, so the two are apart here.
+ * Tidying joins them again: `m = o.f; Reflect.apply(m, o, [x])` → `o.f(x)`.
+ */
+export function emitCall(m: Machine, callee: Value, self: Value, args: readonly Argument[]): Dynamic {
+  const target = residualize(m, callee);
+  if (self === undefined) return m.emit(t.callExpression(target, residualArguments(m, args)), ANYTHING, 'result');
+  const receiver = isObj(self) && self.existing ? residualizeForReading(m, self) : residualize(m, self);
+  const call = t.callExpression(builtinExpression(m, 'Reflect.apply'), [target, receiver, m.residual.pure(t.arrayExpression(residualArguments(m, args)))]);
+  m.residual.methodCalls.add(call);
+  if (isObj(self) && m.discardsCode) residualize(m, self);
+  return m.emit(call, ANYTHING, 'result');
+}
+
+export function callValue(m: Machine, callee: Value, self: Value, args: readonly Argument[]): Value {
+  if (isBuiltin(callee)) return callBuiltin(m, callee.path, self, args);
+  const closure = isObj(callee) ? callee.closure : undefined;
+  if (closure?.bound) return callValue(m, closure.bound.target, closure.bound.self, [...closure.bound.args, ...args]);
+  if (!isObj(callee) || !closure || t.isClass(closure.node)) return emitCall(m, callee, self, args);
+  const { node, env } = closure;
+  const receiver = node.type !== 'ArrowFunctionExpression' && env.module.scopes.scopeOf(node).usesThis ? self : undefined;
+  const byName = (): Value => emitCall(m, callee, receiver, args);
+  if (!hasNoSpread(args) || m.marks.opaque.has(callee) || (callee.bornReal && isRunning(m, callee))) return byName();
+  const isNamed = !!callee.existing?.home;
+  const operands = [receiver, ...args];
+  if (isNamed && (node.async || node.generator || !isWorthUnfolding(m, node, operands))) return byName();
+  return orByName(m, callee, byName, () => callMemoized(m, callee, args) ?? callStatic(m, callee, operands));
+}
+
+const sizes = new WeakMap<t.Node, number>();
+const SMALL_FUNCTION = 16;
+
+/** With nothing static to pass, a copy of the body gains only what a tiny function costs to call. */
+function isWorthUnfolding(m: Machine, node: t.Function, operands: readonly Value[]): boolean {
+  const [self, ...args] = operands;
+  if (args.length === 0 || !args.every(isDynamic) || (self !== undefined && !isDynamic(self))) return true;
+  if (!sizes.has(node)) sizes.set(node, countNodes(node.body));
+  return (sizes.get(node) ?? 0) <= SMALL_FUNCTION || m.world.returnsStructure(node);
+}
+
+function isRunning(m: Machine, fn: Obj): boolean {
+  for (let call = m.context.call; call; call = call.caller) if (call.fn === fn) return true;
+  return false;
+}
+
+/** Falls back to a plain call where a function that has a name at run time cannot be followed. */
+function orByName(m: Machine, fn: Obj, byName: () => Value, work: () => Value): Value {
+  if (!fn.existing?.home || isRunning(m, fn)) return work();
+  const checkpoint = m.checkpoint();
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof Unsupported)) throw error;
+    m.rollback(checkpoint);
+    m.marks.opaque.add(fn);
+    return byName();
+  }
+}
+
+/** Thrown to a call that is being unfolded and turns out to need itself. */
+class Recursion {
+  constructor(readonly call: Activation) {}
+}
+
+/** How often a function may call itself under dynamic control before its arguments count as never settling. */
+const MAX_UNFOLDINGS = 48;
+const MAX_GROWING_UNFOLDINGS = 3;
+
+const operandsOf = ({ self, args }: Activation): Value[] => [self, ...args];
+
+/** `path + '.' + key` beside the same data will never repeat. */
+const hasGrown = (before: readonly Value[], now: readonly Value[]): boolean =>
+  before.some(isObj) &&
+  before.every((value, i) => {
+    const other = now[i];
+    return typeof value === 'string' && typeof other === 'string' ? other.includes(value) : !isObj(value) || !value.existing || value === other;
+  }) &&
+  before.some((value) => isObj(value) && value.existing);
+
+/** Throws if unfolding this call would go on for ever. */
+function checkRecursion(m: Machine, fn: Obj, operands: readonly Value[]): boolean {
+  const earlier: Activation[] = [];
+  let oldestWrite = Infinity;
+  for (let call = m.context.call; call; call = call.caller) {
+    oldestWrite = Math.min(oldestWrite, call.oldestWrite);
+    if (call.fn !== fn) continue;
+    m.sawRecursion = true;
+    if (call.forksBefore === m.forks && !m.context.body) break;
+    if (oldestWrite > call.start && haveSameStaticParts(operandsOf(call), operands) && call.canRestart) throw new Recursion(call);
+    earlier.push(call);
+  }
+  const grown = earlier.filter((call) => hasGrown(operandsOf(call), operands));
+  const cycle = earlier.length >= MAX_UNFOLDINGS ? earlier : grown.length >= MAX_GROWING_UNFOLDINGS ? grown : undefined;
+  if (!cycle) return earlier.length > 0;
+  const varying = m.marks.varying.get(fn.closure?.node ?? fn) ?? new Set<number>();
+  const known = varying.size;
+  operands.forEach((value, index) => {
+    if (!isDynamic(value) && new Set(cycle.map((call) => operandsOf(call)[index])).size > cycle.length / 2) varying.add(index);
+  });
+  if (varying.size === known && m.marks.varying.has(fn.closure?.node ?? fn)) throw new Unsupported('a recursion does not settle');
+  m.marks.varying.set(fn.closure?.node ?? fn, varying);
+  throw RESTART;
+}
+
+/** The first remedy for too much code: recursive calls with equal static operands can share a function. */
+export function splitRecursionOnce(m: Machine): void {
+  if (!m.sawRecursion || m.marks.splitsRecursion || m.size === 0) return;
+  m.marks.splitsRecursion = true;
+  throw RESTART;
+}
+
+/** Unfolds a call, or calls a run-time function made for its static operands. The first operand is `this`. */
+export function callStatic(m: Machine, fn: Obj, given: readonly Value[]): Value {
+  const node = fn.closure?.node ?? fn;
+  const varying = m.marks.varying.get(node);
+  const operands = varying ? given.map((value, index) => (varying.has(index) ? toDynamic(m, value) : value)) : given;
+  if (findSpecialization(m, fn, operands)) return callSpecialization(m, fn, operands);
+  const isRecursive = checkRecursion(m, fn, operands);
+  if (m.size > m.limits.maxSize / 3) splitRecursionOnce(m);
+  const suspends = ('async' in node && node.async) || ('generator' in node && node.generator);
+  if (varying || suspends || (isRecursive && m.marks.splitsRecursion && operands.some(isDynamic))) return callSpecialization(m, fn, operands);
+  const [self, ...args] = operands;
+  const call = { ...activate(m, { fn, self, args }), canRestart: true };
+  const checkpoint = m.checkpoint();
+  try {
+    return unfold(m, { fn, self, args }, call);
+  } catch (signal) {
+    if (!(signal instanceof Recursion) || signal.call !== call) throw signal;
+    m.rollback(checkpoint);
+    return callSpecialization(m, fn, operands);
+  }
+}
+
+export function construct(m: Machine, callee: Value, args: readonly Argument[], allocation: Site): Value {
+  const emit = (): Value =>
+    m.emit(t.newExpression(residualize(m, callee), residualArguments(m, args)), { type: OBJECT | FUNCTION, effects: UNKNOWN }, 'instance');
+  if (isBuiltin(callee)) return constructBuiltin(m, callee.path, args, allocation);
+  if (isConstant(callee) || !isVirtual(m, callee) || !callee.closure || !isConstructor(callee.closure)) return emit();
+  if (!hasNoSpread(args) || m.marks.dynamic.has(allocation) || m.marks.opaque.has(callee)) return emit();
+  return orByName(m, callee, emit, () => constructStatically(m, callee, args, callee, allocation));
+}
