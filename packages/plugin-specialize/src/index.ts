@@ -1,5 +1,81 @@
-import type { Pass } from '@residuum/core';
+import { bindingOfFunction, Declined, t, type Pass, type Place, type Unit } from '@residuum/core';
+import { hoistInvariantWork, type RunTimeCall } from './hoisting';
+import { listed } from './hoisting/work';
+import { DEFAULT_LIMITS, LIMIT_RULES, type Limits } from './limits';
+import { findCandidates, methodNameOf, type Candidate } from './sites/candidates';
+import type { RunTimePlan } from './sites/plan';
+import { planAll, type Round } from './sites/rounds';
+import { Writer } from './sites/writer';
+import { Imports } from './world/imports';
+import { SourceModule } from './world/source-module';
 
-export type SpecializeOptions = Record<never, never>;
+export type SpecializeOptions = Partial<Limits>;
 
-export const specialize: Pass<SpecializeOptions> = { name: 'specialize', options: {}, run() {} };
+const placeOf = (node: t.Node): Place => ({ pass: 'specialize', node, annotated: true });
+
+/**
+ * An online partial evaluator: it interprets the source, and never runs user code on the host.
+ * `machine` and `evaluate` do that for one call, `world` knows what exists before it, `tidy` makes
+ * the result readable, and `sites` finds and rewrites the calls.
+ */
+export const specialize: Pass<SpecializeOptions> = {
+  name: 'specialize',
+  options: LIMIT_RULES,
+  run(unit, options) {
+    if (unit.annotations.all('specialize').length === 0 && !unit.settings.modules) return;
+    const main = new SourceModule(unit, unit.settings.filename ?? '');
+    const imports = new Imports(main);
+    const candidates = findCandidates(main, imports);
+    const given = Object.entries(options).filter(([, value]) => value !== undefined);
+    const round = planAll(main, imports, { ...DEFAULT_LIMITS, ...Object.fromEntries(given) }, candidates);
+    const runTimeCalls = rewriteCalls(round, unit);
+    if (runTimeCalls.length === 0) return;
+    unit.refresh();
+    hoistInvariantWork(unit, runTimeCalls);
+  },
+};
+
+function rewriteCalls({ results, liveness, deadFunctions, world }: Round, unit: Unit): RunTimeCall[] {
+  const { main } = world;
+  const writer = new Writer(main, world.imports);
+  const runTimeCalls: RunTimeCall[] = [];
+  const called = new Set<t.Node | undefined>();
+  // Inside a function that is itself specialised, a call gets its static arguments from there.
+  const isCovered = ({ call }: Candidate): boolean =>
+    world.evaluatedCalls.has(call) || main.isInside(call, (node) => t.isFunction(node) && !!unit.annotations.on(node, 'specialize'));
+  for (const { target } of results.keys()) called.add(target?.fn);
+  for (const [candidate, result] of [...results].filter(([{ call }]) => !liveness.isGone(call))) {
+    const { call } = candidate;
+    unit.attempt(placeOf(call), () => {
+      const plan = result();
+      called.add(plan?.fn);
+      if (plan?.kind === 'static') unit.applied(placeOf(call), writer.rewrite(call, plan));
+      else if (plan && !isCovered(candidate)) runTimeCalls.push(asRunTimeCall(candidate, plan, main));
+    });
+  }
+  for (const { target } of unit.annotations.all('specialize')) {
+    if (t.isFunction(target) && !called.has(target) && !world.evaluatedFunctions.has(target)) reportUncalled(target, main);
+  }
+  for (const binding of deadFunctions) writer.remove(binding);
+  writer.commit();
+  return runTimeCalls;
+}
+
+function asRunTimeCall({ call, target }: Candidate, { fn, module, names }: RunTimePlan, main: SourceModule): RunTimeCall {
+  const isDirect = module === main && target && call.type === 'CallExpression' && bindingOfFunction(fn, main.unit);
+  const callee = t.isMemberExpression(call.callee) ? call.callee.object : call.callee;
+  if (isDirect && main.scopes.bindingOf(callee) === isDirect) return { call, fn, names };
+  throw new Declined(`${listed(names)} is known only at run time`, 'Pass a constant, or declare the function in this file and call it by its own name.');
+}
+
+function reportUncalled(fn: t.Function, main: SourceModule): void {
+  const isShared = main.isInside(fn, (node) => t.isExportDeclaration(node)) || bindingOfFunction(fn, main.unit)?.exported;
+  const isMethod = methodNameOf(fn, main) !== undefined;
+  if (isShared) return;
+  main.unit.declined(
+    placeOf(fn),
+    isMethod
+      ? { reason: 'no call certainly reaches this method', remedy: 'Call it on a constant that other code cannot change, or make it a function.' }
+      : { reason: 'this file has no call of the function by its name', remedy: 'Call it directly, or export it.' },
+  );
+}

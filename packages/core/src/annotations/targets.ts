@@ -6,7 +6,7 @@ import type { Tag } from './parse';
 
 const PLACES = {
   specialize: 'before a function, an arrow, a method or a call',
-  static: 'before a variable declaration or an argument',
+  static: 'before a variable declaration, an import or an argument',
   lazy: 'before a `const` declaration or a function',
   concurrent: 'before an async function',
   fuse: 'before a chain, a statement or a function, or at the top of the file',
@@ -90,7 +90,7 @@ export function targetOf(tag: Tag, comment: t.Comment, next: t.Node, parent: t.N
   if (tag.kind === 'fuse' || tag.kind === 'nofuse') return path[0];
   if (tag.kind === 'static') {
     const isOperand = (isCall(parent) || parent.type === 'NewExpression') && parent.callee !== next;
-    if (isOperand) return next;
+    if (isOperand || next.type === 'ImportDeclaration') return next;
     const target = declaration ?? (parent.type === 'VariableDeclarator' && parent.init === next ? parent : undefined);
     if (target || tag.mayBeJsDoc) return target;
   } else if (t.isFunction(last)) {

@@ -24,7 +24,7 @@ export class Scopes {
   readonly hasJsx: boolean;
   private readonly collected: Collector;
   private readonly referenceByNode = new Map<t.Node, Reference>();
-  private initialization: Initialization | undefined;
+  private readonly initializations: Initialization[] = [];
 
   constructor(
     private readonly root: t.Program,
@@ -96,9 +96,13 @@ export class Scopes {
   }
 
   /** Whether the declaration has certainly run by then: no dead zone, and no `var` still undefined. */
-  hasRun(binding: Binding, moment: Moment): boolean {
-    this.initialization ??= new Initialization(this.functionDeclarations(), loadsModules(this.root));
-    return this.initialization.hasRun(binding, moment);
+  hasRun(binding: Binding, moment: Moment, mayBeInCycle = true): boolean {
+    const proofs = this.initializations;
+    const proof = (proofs[Number(mayBeInCycle)] ??= new Initialization(
+      this.functionDeclarations(),
+      mayBeInCycle && loadsModules(this.root),
+    ));
+    return proof.hasRun(binding, moment);
   }
 
   /** Whether using the name can neither throw nor reach the getter of a `with` object or a global. */

@@ -1,11 +1,12 @@
 import { ANY, countNodes, FUNCTION, OBJECT, t, UNKNOWN } from '@residuum/core';
 import { callBuiltin, constructBuiltin } from '../builtins/call';
 import type { Activation } from '../machine/context';
-import { isVirtual } from '../machine/heap';
+import { isVirtual, isWhollyVirtual, ownKeys, readOwn } from '../machine/heap';
 import type { Machine } from '../machine/machine';
 import { RESTART, Unsupported, type Site } from '../machine/marks';
 import { builtinExpression, residualize, residualizeForReading, toDynamic } from '../machine/residualize';
 import { isBuiltin, isConstant, isDynamic, isObj, type Dynamic, type Obj, type Value } from '../machine/values';
+import { hasName } from '../world/existing';
 import { callMemoized } from '../world/memo-cache';
 import { constructStatically } from './classes';
 import { isConstructor } from './closures';
@@ -27,6 +28,13 @@ export const residualArguments = (m: Machine, args: readonly Argument[], operand
 
 const ANYTHING = { type: ANY, effects: UNKNOWN };
 
+/** A call such as `HANDLERS[name](x)`, where none of the table's functions uses `this`. */
+function ignoresReceiver(m: Machine, callee: Value, self: Value): boolean {
+  if (!isDynamic(callee) || !isWhollyVirtual(m, self) || !self.existing || self.shape !== 'plain' || isObj(self.proto)) return false;
+  const usesThis = ({ closure }: Obj): boolean => !closure || !t.isFunction(closure.node) || closure.env.module.scopes.scopeOf(closure.node).usesThis;
+  return !!callee.holds && ownKeys(m, self).every((key) => [readOwn(m, self, key)].every((value) => isConstant(value) || isBuiltin(value) || (isObj(value) && !usesThis(value))));
+}
+
 /**
  * A method is looked up before its arguments are evaluated, so the two are apart here.
  * Tidying joins them again: `m = o.f; Reflect.apply(m, o, [x])` → `o.f(x)`.
@@ -34,10 +42,9 @@ const ANYTHING = { type: ANY, effects: UNKNOWN };
 export function emitCall(m: Machine, callee: Value, self: Value, args: readonly Argument[]): Dynamic {
   const target = residualize(m, callee);
   if (self === undefined) return m.emit(t.callExpression(target, residualArguments(m, args)), ANYTHING, 'result');
-  const receiver = isObj(self) && self.existing ? residualizeForReading(m, self) : residualize(m, self);
+  const receiver = ignoresReceiver(m, callee, self) ? residualizeForReading(m, self) : residualize(m, self);
   const call = t.callExpression(builtinExpression(m, 'Reflect.apply'), [target, receiver, m.residual.pure(t.arrayExpression(residualArguments(m, args)))]);
   m.residual.methodCalls.add(call);
-  if (isObj(self) && m.discardsCode) residualize(m, self);
   return m.emit(call, ANYTHING, 'result');
 }
 
@@ -50,10 +57,10 @@ export function callValue(m: Machine, callee: Value, self: Value, args: readonly
   const receiver = node.type !== 'ArrowFunctionExpression' && env.module.scopes.scopeOf(node).usesThis ? self : undefined;
   const byName = (): Value => emitCall(m, callee, receiver, args);
   if (!hasNoSpread(args) || m.marks.opaque.has(callee) || (callee.bornReal && isRunning(m, callee))) return byName();
-  const isNamed = !!callee.existing?.home;
+  const isNamed = hasName(m, callee);
   const operands = [receiver, ...args];
-  if (isNamed && (node.async || node.generator || !isWorthUnfolding(m, node, operands))) return byName();
-  return orByName(m, callee, byName, () => callMemoized(m, callee, args) ?? callStatic(m, callee, operands));
+  if (isNamed && !env.module.annotations.on(node, 'specialize') && (node.async || node.generator || !isWorthUnfolding(m, node, operands))) return byName();
+  return orByName(m, callee, byName, () => (callMemoized(m, callee, args) ?? { value: callStatic(m, callee, operands) }).value);
 }
 
 const sizes = new WeakMap<t.Node, number>();
@@ -74,7 +81,7 @@ function isRunning(m: Machine, fn: Obj): boolean {
 
 /** Falls back to a plain call where a function that has a name at run time cannot be followed. */
 function orByName(m: Machine, fn: Obj, byName: () => Value, work: () => Value): Value {
-  if (!fn.existing?.home || isRunning(m, fn)) return work();
+  if (!hasName(m, fn) || isRunning(m, fn)) return work();
   const checkpoint = m.checkpoint();
   try {
     return work();

@@ -4,6 +4,7 @@ import type { Machine } from '../machine/machine';
 import { born } from '../machine/residualize';
 import { Slot } from '../machine/store';
 import { ABSENT, isObj, type Closure, type Content, type Env, type Obj, type Value } from '../machine/values';
+import { adoptPrototype } from '../world/adoption';
 import type { SourceModule } from '../world/source-module';
 import { enterScope, initializeVariable } from './variables';
 
@@ -42,7 +43,7 @@ export function prototypeProperty(m: Machine, fn: Obj): Content {
   const slot = fn.properties.get('prototype') ?? new Slot<Content>(ABSENT, fn.birth, fn.site, 'value');
   fn.properties.set('prototype', slot);
   slot.state = prototype;
-  if (fn.existing) m.world.adopt(prototype, fn, 'prototype');
+  if (fn.existing) adoptPrototype(m.world, prototype, fn);
   return readOwn(m, fn, 'prototype');
 }
 

@@ -7,7 +7,7 @@ import type { Machine } from '../machine/machine';
 import { Unsupported } from '../machine/marks';
 import { born, residualize } from '../machine/residualize';
 import { ABSENT, isConstant, isDynamic, isObj, type Env, type Value } from '../machine/values';
-import { readCapturedThis } from '../world/outer';
+import { readCapturedThis, readImportedMember } from '../world/outer';
 import { callValue, construct, hasNoSpread } from './calls';
 import { constructParent, evaluateClass } from './classes';
 import { evaluateFunction } from './closures';
@@ -26,6 +26,7 @@ export function locate(m: Machine, env: Env, node: t.Node): void {
 /** `name` is what an anonymous function or class is called in this position. */
 export function evaluate(m: Machine, env: Env, node: t.Node, name = ''): Value {
   m.step();
+  if (m.given?.has(node) && !m.context.call) return m.given.get(node);
   switch (node.type) {
     case 'Identifier':
       return readVariable(m, env, node);
@@ -49,6 +50,7 @@ export function evaluate(m: Machine, env: Env, node: t.Node, name = ''): Value {
       return evaluateArray(m, env, node);
     case 'ObjectExpression':
       return evaluateObject(m, env, node);
+    case 'FunctionDeclaration':
     case 'FunctionExpression':
     case 'ArrowFunctionExpression':
       return evaluateFunction(m, env, node, name);
@@ -167,6 +169,8 @@ type Rest = (value: Value, self: Value) => Value;
 /** A member or a call, given the rest of its chain, which an optional link may skip. */
 function evaluateLink(m: Machine, env: Env, node: t.Node, rest: Rest): Value {
   if (!isMember(node) && !isCall(node)) return rest(evaluate(m, env, node), undefined);
+  const imported = readImportedMember(m, env, node);
+  if (imported) return rest(imported.value, undefined);
   const head = isMember(node) ? node.object : node.callee;
   if (head.type === 'Super') return evaluateSuper(m, env, node, rest);
   const step: Rest = (value, self) => {

@@ -1,4 +1,4 @@
-import { ALLOCATES, ANY, FUNCTION, literal, NONE, SHARED_ARRAY, t, UNKNOWN, walk } from '@residuum/core';
+import { ALLOCATES, ANY, FUNCTION, literal, NONE, SHARED_ARRAY, t, UNKNOWN, valueParameters, walk } from '@residuum/core';
 import type { Body } from '../machine/context';
 import { ownKeys } from '../machine/heap';
 import type { Machine } from '../machine/machine';
@@ -7,12 +7,12 @@ import { block, define, named, use, type Variable } from '../machine/residual';
 import { residualize } from '../machine/residualize';
 import { Conflict, type Slot } from '../machine/store';
 import { isDynamic, type Dynamic, type Obj, type Value } from '../machine/values';
-import { activate, closureOf, functionNodeOf, parametersOf, runFunction, type Invocation } from './unfolding';
+import { activate, closureOf, functionNodeOf, runFunction, type Invocation } from './unfolding';
 
 export const parameter = (m: Machine, hint: string, type = ANY): Dynamic => m.dynamic(m.variable('native', hint, type));
 
 export function parameterHint(node: t.Function, index: number): string {
-  const params = parametersOf(node);
+  const params = valueParameters(node);
   const param = params[index] ?? params.at(-1);
   const target = param?.type === 'AssignmentPattern' ? param.left : param?.type === 'RestElement' ? param.argument : param;
   if (target?.type !== 'Identifier') return target?.type === 'ArrayPattern' ? 'items' : 'value';
@@ -60,7 +60,7 @@ export function buildClosure(m: Machine, fn: Obj): Dynamic {
   const real = m.dynamic(m.variable('temporary', name || 'callback', FUNCTION));
   Object.assign(real.variable, { assigned: false, named: name !== '' });
   m.write(fn.real, real);
-  const declared = parametersOf(node);
+  const declared = valueParameters(node);
   const values = declared.map((param, index) =>
     param.type === 'RestElement' ? parameter(m, `${parameterHint(node, index)}s`, SHARED_ARRAY) : parameter(m, parameterHint(node, index)),
   );
@@ -72,6 +72,7 @@ export function buildClosure(m: Machine, fn: Obj): Dynamic {
   });
   const isArrow = node.type === 'ArrowFunctionExpression';
   const scope = env.module.scopes.scopeOf(node);
+  const birth = m.store.tick();
   const body = residualBody(m, node, () =>
     runAsBody(m, {
       fn,
@@ -83,6 +84,7 @@ export function buildClosure(m: Machine, fn: Obj): Dynamic {
     }),
   );
   const built = isArrow ? t.arrowFunctionExpression(params, body, node.async) : t.functionExpression(null, params, body, node.generator, node.async);
+  m.residual.noteFunction(built, birth);
   m.residual.closures.set(built, { name, isMethod: t.isMethod(node) });
   snapshotCaptures(m, built, real.variable);
   m.emit(built, { type: FUNCTION, effects: ALLOCATES }, '', real.variable);
@@ -144,6 +146,7 @@ function specialize(m: Machine, fn: Obj, operands: readonly Value[]): Specializa
   const params = [self, ...args].filter(isDynamic).map(({ variable }) => use(variable));
   const declaration = t.functionDeclaration(use(entry.variable), params, block([]), node.generator, node.async);
   m.residual.functions.push(declaration);
+  m.residual.noteFunction(declaration, m.store.tick());
   m.onRollback(() => (made.pop(), m.residual.functions.pop()));
   declaration.body = residualBody(m, declaration, () => runAsBody(m, { fn, self, args }), reads);
   return entry;

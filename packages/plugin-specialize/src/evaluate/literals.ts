@@ -4,8 +4,9 @@ import { typeOf } from '../machine/facts';
 import { createArray, createObject, isWhollyVirtual, ownKeys, setOwn } from '../machine/heap';
 import type { Machine } from '../machine/machine';
 import { Unsupported, type Site } from '../machine/marks';
-import { born, builtinExpression, residualize, residualizeForReading } from '../machine/residualize';
+import { born, builtinExpression, heldBy, residualize, residualizeForReading } from '../machine/residualize';
 import { ABSENT, isBuiltin, isConstant, isObj, type Env, type Obj, type Value } from '../machine/values';
+import { noteEscape } from '../world/existing';
 import { hasNoSpread, isSpread, type Argument, type Spread } from './calls';
 import { defineMember, evaluateFunction } from './closures';
 import { evaluate, evaluateKey } from './expressions';
@@ -18,6 +19,7 @@ function spread(m: Machine, iterable: Value): readonly Argument[] {
   const items = staticItems(m, iterable);
   if (items) return items;
   const copy = t.arrayExpression([t.spreadElement(residualizeForReading(m, iterable))]);
+  heldBy(m, iterable)?.forEach((object) => noteEscape(m, object));
   return [{ kind: 'spread', items: m.emit(copy, { type: SHARED_ARRAY, effects: UNKNOWN }, 'items') }];
 }
 

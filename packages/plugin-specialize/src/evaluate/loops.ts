@@ -5,9 +5,10 @@ import { isWhollyVirtual, ownKeys, readOwn } from '../machine/heap';
 import { branchStatements, type Join } from '../machine/joins';
 import type { Machine } from '../machine/machine';
 import { block, use } from '../machine/residual';
-import { residualizeForReading } from '../machine/residualize';
+import { heldBy, residualizeForReading } from '../machine/residualize';
 import { Slot } from '../machine/store';
-import { ABSENT, builtin, isDynamic, type Cell, type Content, type Env, type Value } from '../machine/values';
+import { ABSENT, builtin, isDynamic, isObj, type Cell, type Content, type Env, type Value } from '../machine/values';
+import { noteEscape } from '../world/existing';
 import { splitRecursionOnce } from './calls';
 import { evaluate, locate, unsupported } from './expressions';
 import { parameter } from './functions';
@@ -88,7 +89,7 @@ function perPass(m: Machine, outer: Env, node: t.ForStatement): { env: Env; ente
   if (node.init) void (t.isExpression(node.init) ? evaluate(m, env, node.init) : execute(m, env, node.init));
   const bindings = [...(scope.bindings?.values() ?? [])];
   if (!bindings.some(({ captured, kind }) => captured && kind === 'let')) return { env, enter: () => env, leave: () => {} };
-  if (bindings.some(({ references }) => references.some((reference) => reference.scope.fn !== scope.fn && !isInside(outer, reference.node, node.body)))) unsupported(node);
+  if (bindings.some(({ references }) => references.some((reference) => reference.scope.fn !== scope.fn && !outer.module.isInside(reference.node, (ancestor) => ancestor === node.body)))) unsupported(node);
   const carriers = new Map<Binding, Cell>(bindings.map((binding) => [binding, new Slot<Content>(undefined, m.store.tick(), m.site(binding.identifier), 'value', binding.name)]));
   const carried: Env = { ...env, cells: carriers };
   const copy = (from: Env, to: Env): Env => {
@@ -100,12 +101,6 @@ function perPass(m: Machine, outer: Env, node: t.ForStatement): { env: Env; ente
     return to;
   };
   return { env: copy(env, carried), enter: () => copy(carried, enterScope(m, outer, scope)), leave: (from) => void copy(from, carried) };
-}
-
-function isInside({ module }: Env, node: t.Node, ancestor: t.Node): boolean {
-  let inner: t.Node | undefined = node;
-  while (inner && inner !== ancestor) inner = module.scopes.parentOf(inner);
-  return inner === ancestor;
 }
 
 function executeConditional(m: Machine, outer: Env, node: t.ForStatement | t.While, body: (env: Env) => boolean, exit: Join): void {
@@ -167,11 +162,15 @@ function executeForEach(m: Machine, outer: Env, node: t.ForXStatement, body: (en
   if (cursor && unroll(m, node, staticPass)) return;
   const iterable = residualizeForReading(m, source);
   locate(m, outer, node);
+  const holds = isKeys ? undefined : heldBy(m, source);
+  // A Map hands out its parts in pairs, which are not followed.
+  if (isObj(source) ? source.shape === 'map' : holds) holds?.forEach((object) => noteEscape(m, object));
   let item = parameter(m, 'item');
-  const pass: Pass = () => passOver((item = parameter(m, target.type === 'Identifier' ? target.name : 'item', isKeys ? STRING : ANY)));
+  const pass: Pass = () => passOver((item = { ...parameter(m, target.type === 'Identifier' ? target.name : 'item', isKeys ? STRING : ANY), holds }));
   emitLoop(m, pass, {
     exit,
     wrap: (code) => {
+      item.variable.isBlockScoped = true;
       const left = t.variableDeclaration('const', [t.variableDeclarator(use(item.variable))]);
       return isKeys ? t.forInStatement(left, iterable, block(code)) : t.forOfStatement(left, iterable, block(code), node.await);
     },

@@ -5,7 +5,7 @@ import { isVirtual } from '../machine/heap';
 import type { Machine } from '../machine/machine';
 import { Unsupported } from '../machine/marks';
 import { use } from '../machine/residual';
-import { residualize } from '../machine/residualize';
+import { residualize, residualizeForReading, residualizeForTest } from '../machine/residualize';
 import { isConstant, isDynamic, isObj, type Choice, type Dynamic, type Obj, type Value } from '../machine/values';
 import { callValue } from './calls';
 import { getProperty, hasProperty, instanceOf } from './properties';
@@ -49,7 +49,7 @@ export function toText(m: Machine, operand: Value): Value {
   if (isSubtype(type, STRING)) return value;
   const blank = (): t.TemplateElement => t.templateElement({ raw: '', cooked: '' });
   const effects = core.coercionEffects(type, core.STRINGABLE, m.world.pureGetters);
-  return emitOn(m, t.templateLiteral([blank(), blank()], [residualize(m, value)]), { type: STRING, effects }, [value], 'text');
+  return emitOn(m, t.templateLiteral([blank(), blank()], [isDynamic(value) ? residualizeForReading(m, value) : residualize(m, value)]), { type: STRING, effects }, [value], 'text');
 }
 
 function withChoice(choice: Choice | undefined, emit: () => Dynamic): Value {
@@ -71,7 +71,7 @@ export function applyUnary(m: Machine, operator: core.UnaryOperator, operand: Va
   const tag = operator === 'typeof' ? core.typeofTag(type) : undefined;
   if (tag) return tag;
   const description = core.describeUnary(operator, type, m.world.pureGetters);
-  const result = emitOn(m, t.unaryExpression(operator, residualize(m, value)), description, [value]);
+  const result = emitOn(m, t.unaryExpression(operator, (operator === '!' || operator === 'typeof' ? residualizeForTest : residualize)(m, value)), description, [value]);
   if (!isDynamic(value)) return result;
   if (operator === 'typeof') result.typeofOf = value;
   if (operator === '!') result.test = { subject: value, whenTrue: { type: core.FALSY }, whenFalse: { type: core.TRUTHY } };
@@ -129,7 +129,8 @@ function emitBinary(m: Machine, operator: core.BinaryOperator, left: Value, righ
   if (second && isConstant(left)) choice = mapChoice(second, (option) => foldSmall(operator, left, option));
   return withChoice(choice, () => {
     const description = core.describeBinary(operator, typeOf(m, left), typeOf(m, right), m.world.pureGetters);
-    const operation = t.binaryExpression(operator, residualize(m, left), residualize(m, right));
+    const operand = operator.length === 3 && operator.endsWith('==') ? residualizeForTest : isObj(left) || isObj(right) || operator === 'instanceof' ? residualize : residualizeForReading;
+    const operation = t.binaryExpression(operator, operand(m, left), operand(m, right));
     return emitOn(m, operation, description, [left, right], isSubtype(description.type, STRING) ? 'text' : 'value');
   });
 }

@@ -5,9 +5,10 @@ import { learn, sharpen, typeOf } from '../machine/facts';
 import * as heap from '../machine/heap';
 import type { Machine } from '../machine/machine';
 import { Unsupported } from '../machine/marks';
-import { residualize, residualizeForReading } from '../machine/residualize';
+import { heldBy, residualize, residualizeForReading } from '../machine/residualize';
 import { ABSENT, isAccessor, isBuiltin, isConstant, isDynamic, isObj } from '../machine/values';
 import type { Content, Dynamic, Env, Obj, Value } from '../machine/values';
+import { hasName, noteWrite } from '../world/existing';
 import { callValue } from './calls';
 import { prototypeProperty } from './closures';
 import { checkLength } from './operators';
@@ -28,7 +29,7 @@ export function memberOf(m: Machine, object: t.Expression, key: Value): t.Member
 }
 
 function ownProperty(m: Machine, object: Obj, key: string): Content | typeof UNSETTLED {
-  if (m.world.isOpenKey(object, key)) return UNSETTLED;
+  if (m.world.isOpenKey(object, key) || object.shape === 'iterator') return UNSETTLED;
   if (key === 'length' && heap.isIndexed(object)) return m.world.hasOpenKeys(object) ? UNSETTLED : heap.lengthOf(m, object);
   if (key === 'size' && object.entries) return heap.entryKeys(m, object).length;
   if (object.pattern && key !== 'lastIndex') {
@@ -91,6 +92,7 @@ export function emitRead(m: Machine, object: Value, key: Value): Dynamic {
   else if (isSubtype(type, STRING) && isSubtype(keyType, NUMBER)) description = { type: STRING | core.UNDEFINED, effects: NONE };
   const isNamed = typeof key === 'string' && heap.indexOf(key) === undefined;
   const result = m.emit(memberOf(m, residualizeForReading(m, object), key), description, isNamed ? key : 'item');
+  result.holds = heldBy(m, object, key);
   if (isDynamic(object)) learn(m, object, { type: ANY & ~NULLISH });
   return result;
 }
@@ -127,12 +129,20 @@ function setElement(m: Machine, array: Obj, index: number | undefined, value: Va
   return true;
 }
 
+/** An existing object stays static apart from the key that is written. */
+function writtenObject(m: Machine, object: Value, key: Value): t.Expression {
+  for (const target of isDynamic(object) ? (object.holds ?? []) : [object]) {
+    if (isObj(target) && target.existing) noteWrite(m, target, isConstant(key) ? String(key) : undefined);
+  }
+  return isObj(object) && hasName(m, object) ? residualizeForReading(m, object) : residualize(m, object);
+}
+
 /** Without a place in the source, the write comes from a built-in and so is strict. */
 export function setProperty(m: Machine, object: Value, key: Value, value: Value, at?: { env: Env; node: t.Node }): void {
   if (isConstant(key) && setStatically(m, object, String(key), value)) return;
   if (at) dependsOnMode(m, at.env, at.node);
   else m.residual.modes.add('strict');
-  const target = memberOf(m, residualize(m, object), key);
+  const target = memberOf(m, writtenObject(m, object, key), key);
   m.emit(t.assignmentExpression('=', target, residualize(m, value)), { type: ANY, effects: UNKNOWN });
 }
 
@@ -142,7 +152,7 @@ export function deleteProperty(m: Machine, object: Value, key: Value, env: Env, 
     return true;
   }
   dependsOnMode(m, env, node);
-  return m.emit(t.unaryExpression('delete', memberOf(m, residualize(m, object), key)), { type: core.BOOLEAN, effects: UNKNOWN });
+  return m.emit(t.unaryExpression('delete', memberOf(m, writtenObject(m, object, key), key)), { type: core.BOOLEAN, effects: UNKNOWN });
 }
 
 /** `key in object`, unless nothing is static about it. */

@@ -66,6 +66,7 @@ function emitTry(m: Machine, env: Env, { block: body, handler, finalizer }: t.Tr
   m.forks++;
   const attempt = part(true, () => reachesEnd(executeBlock(m, env, body)));
   const error = parameter(m, handler?.param?.type === 'Identifier' ? handler.param.name : 'error');
+  error.variable.isBlockScoped = true;
   const rescue = handler && part(!!finalizer, () => reachesEnd(executeHandler(m, env, handler, error)));
   const cleanup = finalizer && part(true, () => executeBlock(m, env, finalizer));
   m.push(t.tryStatement(attempt.code, rescue && t.catchClause(use(error.variable), rescue.code), cleanup?.code), true);

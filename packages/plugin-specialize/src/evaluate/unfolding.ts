@@ -1,4 +1,4 @@
-import { decide, FUNCTION, isSubtype, OBJECT, t, type Scope } from '@residuum/core';
+import { decide, FUNCTION, isSubtype, OBJECT, t, valueParameters, type Scope } from '@residuum/core';
 import type { Activation } from '../machine/context';
 import { typeOf } from '../machine/facts';
 import { createArray } from '../machine/heap';
@@ -32,10 +32,6 @@ export function functionNodeOf({ node }: Closure): t.Function {
   if (!fn) throw new Unsupported('a class is called without `new`');
   return fn;
 }
-
-/** TypeScript's `this` parameter is only a type. */
-export const parametersOf = ({ params }: t.Function): t.Function['params'] =>
-  t.isIdentifier(params[0], { name: 'this' }) ? params.slice(1) : params;
 
 export function closureOf(fn: Obj): Closure {
   const { closure } = fn;
@@ -92,7 +88,8 @@ export function runFunction(m: Machine, invocation: Invocation, entered?: (env: 
   const { scopes } = closure.env.module;
   const env = enterFunction(m, invocation, node, scopes.scopeOf(node));
   entered?.(env);
-  parametersOf(node).forEach((param, index) => {
+  m.world.evaluatedFunctions.add(node);
+  valueParameters(node).forEach((param, index) => {
     if (param.type !== 'RestElement') return bindPattern(m, env, param, invocation.args[index], 'declares');
     bindPattern(m, env, param.argument, invocation.rest ?? born(m, createArray(m, m.site(param), invocation.args.slice(index))), 'declares');
   });

@@ -56,7 +56,7 @@ export function readVariable(m: Machine, env: Env, node: t.Identifier | t.JSXIde
   if (!binding) return node.name === 'arguments' ? receiverOf(env).args : readGlobal(m, env, node.name);
   const cell = findCell(env, binding);
   if (!cell) return readOuter(m, env.module, reference, binding);
-  return m.isEarlier(cell) ? readCapturedCell(m, env, cell, binding) : readCell(m, cell);
+  return m.isEarlier(cell) ? readCapturedCell(cell, binding) : readCell(m, cell);
 }
 
 export function receiverOf(env: Env): NonNullable<Env['receiver']> {
@@ -110,6 +110,6 @@ export function assignVariable(m: Machine, env: Env, node: t.Identifier, value: 
     return writeCell(m, cell, value);
   }
   if (!binding) dependsOnMode(m, env, node);
-  const target = binding ? outerName(m, env.module, binding, false) : globalName(m, env, node.name);
+  const target = binding ? outerName(m, env.module, binding) : globalName(m, env, node.name);
   m.emit(t.assignmentExpression('=', target, residualize(m, value)), { type: ANY, effects: UNKNOWN });
 }

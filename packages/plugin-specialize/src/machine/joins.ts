@@ -3,7 +3,7 @@ import { assume, isChoice, truthOf, typeOf } from './facts';
 import { createObject, ownKeys, readOwn, setOwn } from './heap';
 import type { Machine } from './machine';
 import { UNREACHABLE } from './marks';
-import { needsBuilding, residualize } from './residualize';
+import { needsBuilding, residualize, residualizeForTest } from './residualize';
 import { block, define, named } from './residual';
 import { Conflict, Pending, Slot, type State, type Version } from './store';
 import { ABSENT, isAccessor, isConstant, isDynamic, isObj, keysIn } from './values';
@@ -204,7 +204,7 @@ export function tryBranch(m: Machine, test: Value, whenTrue: Arm, whenFalse: Arm
   if (truth !== undefined || !isDynamic(test)) return truth ? whenTrue() : whenFalse();
   const join = new Join(m, 'result');
   const [yes, no]: [t.Statement[], t.Statement[]] = [[], []];
-  m.push(t.ifStatement(residualize(m, test), block(yes), block(no)));
+  m.push(t.ifStatement(residualizeForTest(m, test), block(yes), block(no)));
   m.forks++;
   const base = m.store.snapshot();
   for (const [code, arm] of [[yes, whenTrue], [no, whenFalse]] as const) {

@@ -1,12 +1,13 @@
-import { ANY, Declined, NONE, t, THROWS, type Binding, type Description, type Moment, type Type } from '@residuum/core';
+import { ANY, Declined, NONE, t, THROWS, type Binding, type Description, type Moment, type Reach, type Type } from '@residuum/core';
+import { hostValueAt } from '../builtins/host';
 import type { Limits } from '../limits';
 import type { SourceModule } from '../world/source-module';
 import type { World } from '../world/world';
 import type { Context } from './context';
-import { UNREACHABLE, type Marks, type Site } from './marks';
+import { RESTART, UNREACHABLE, Unsupported, type Marks, type Site } from './marks';
 import { define, Residual, use, type Variable, type VariableKind } from './residual';
 import { Conflict, Pending, Slot, Store, type Version } from './store';
-import { isObj, type Cell, type Dynamic } from './values';
+import { isObj, type Cell, type Dynamic, type Value } from './values';
 
 export interface Checkpoint {
   readonly version: Version;
@@ -16,6 +17,30 @@ export interface Checkpoint {
   readonly size: number;
   readonly risks: number;
   readonly context: Context;
+}
+
+/** Where and when the evaluated code runs, and how far its imports are followed. */
+export interface Standpoint {
+  readonly module: SourceModule;
+  readonly moment: Moment;
+  readonly reach: Reach;
+}
+
+const RESTART_COST = 200;
+
+/** Starts again on a fresh machine for as long as the work adds marks. */
+export function untilSettled<T>(create: () => Machine, work: (m: Machine) => T): T {
+  for (;;) {
+    const m = create();
+    try {
+      return work(m);
+    } catch (signal) {
+      if (signal === UNREACHABLE) throw new Unsupported('it always throws');
+      if (signal instanceof RangeError && /call stack/.test(signal.message)) throw new Unsupported('the code is nested too deeply');
+      if (signal !== RESTART) throw signal;
+      m.step(RESTART_COST);
+    }
+  }
 }
 
 const BIGGER = (option: string): string => `Raise the \`${option}\` option, or make less of the data static.`;
@@ -28,6 +53,11 @@ export class Machine {
   readonly store: Store;
   readonly residual = new Residual();
   readonly limits: Limits;
+  readonly module: SourceModule;
+  readonly moment: Moment;
+  readonly reach: Reach;
+  /** Expressions of the call that are evaluated by the caller, with the parameters that stand for them. */
+  given: ReadonlyMap<t.Node, Value> | undefined;
   code: t.Statement[] = [];
   context: Context = { fence: 0, loops: [] };
   /** The source of the operation being emitted. */
@@ -51,14 +81,19 @@ export class Machine {
   constructor(
     readonly world: World,
     readonly marks: Marks,
-    /** Where and when the evaluated code runs. */
-    readonly module: SourceModule,
-    readonly moment: Moment,
+    standpoint: Standpoint,
     /** The evaluation only finds the value of a constant: its code is thrown away. */
     readonly discardsCode: boolean,
   ) {
     this.store = new Store(world.tick);
     this.limits = world.limits;
+    ({ module: this.module, moment: this.moment, reach: this.reach } = standpoint);
+  }
+
+  /** Whether a value is a function that the evaluator knows. */
+  isFunction(value: Value): boolean {
+    if (typeof value !== 'object' || !value || value.kind === 'dynamic') return false;
+    return value.kind === 'builtin' ? typeof hostValueAt(value.path) === 'function' : !!value.closure && !t.isClass(value.closure.node);
   }
 
   table<T>(create: () => T): T {

@@ -53,6 +53,7 @@ export class Marks {
   /** Recursive calls become functions of their own, to keep the output small. */
   splitsRecursion = false;
   steps = 0;
+  regExpTime = 0;
 
   demote(sites: readonly (Site | undefined)[]): never {
     const added = sites.filter((site) => site && this.dynamic.add(site));

@@ -31,6 +31,8 @@ export interface Variable {
   /** Reading it has no effect and always gives the same value. */
   readonly stable: boolean;
   readonly binding?: Binding;
+  /** A parameter of a loop or of a `catch`. */
+  isBlockScoped?: boolean;
   /** The table that it holds. */
   table?: Obj;
 }
@@ -53,6 +55,7 @@ export class Residual {
   /** Whether code that depends on the mode came from strict code, from other code, or both. */
   readonly modes = new Set<'strict' | 'sloppy'>();
   private readonly variables = new Map<string, Variable>();
+  private readonly births = new Map<t.Node, number>();
   private labels = 0;
 
   variable(traits: Omit<Variable, 'id' | 'order' | 'owner'>): Variable {
@@ -67,6 +70,15 @@ export class Residual {
 
   variableOf(node: t.Node | null | undefined): Variable | undefined {
     return node?.type === 'Identifier' || node?.type === 'JSXIdentifier' ? this.variables.get(node.name) : undefined;
+  }
+
+  /** Says when the evaluation of a function's body began. */
+  noteFunction(fn: t.Node, time: number): void {
+    this.births.set(fn, time);
+  }
+
+  isOlder(first: t.Node, second: t.Node): boolean {
+    return (this.births.get(first) ?? 0) < (this.births.get(second) ?? 0);
   }
 
   label(hint: string): string {

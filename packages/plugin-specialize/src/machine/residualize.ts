@@ -1,6 +1,7 @@
 import { ALLOCATES, literal, member, NONE, property, t, type Constant, type Type } from '@residuum/core';
 import { buildClosure } from '../evaluate/functions';
-import { nameOfExisting } from '../world/existing';
+import { hasName, nameOfExisting, noteEscape } from '../world/existing';
+import { childrenOf, runsOwnCode } from '../world/world';
 import { typeOf } from './facts';
 import { elementsOf, entryKeys, isIndexed, isWhollyVirtual, namedKeys, ownKeys, readEntry, readOwn } from './heap';
 import type { Machine } from './machine';
@@ -19,7 +20,7 @@ export function builtinExpression(m: Machine, path: string): t.Expression {
 export function residualize(m: Machine, value: Value): t.Expression {
   if (isConstant(value)) return constant(m, value);
   if (value.kind === 'builtin') return builtinExpression(m, value.path);
-  if (value.kind === 'dynamic') return use(value.variable);
+  if (value.kind === 'dynamic') return (value.holds?.forEach((object) => noteEscape(m, object)), use(value.variable));
   if (value.existing) return nameOfExisting(m, value, 'escapes');
   return use((value.bornReal ?? m.read(value.real) ?? build(m, value)).variable);
 }
@@ -31,9 +32,26 @@ function constant(m: Machine, value: Constant): t.Expression {
 
 /** The value as an operand that is only read. A table of static data is built once for all calls. */
 export function residualizeForReading(m: Machine, value: Value): t.Expression {
+  if (isDynamic(value) && !value.holds?.some(runsOwnCode)) return use(value.variable);
   if (!isObj(value)) return residualize(m, value);
-  if (!value.existing && !m.marks.perCall.has(value.site) && isTable(m, value, new Set())) shareTable(m, value);
-  return value.existing ? nameOfExisting(m, value, 'is read') : residualize(m, value);
+  if (!value.existing && !m.discardsCode && !m.marks.perCall.has(value.site) && isTable(m, value, new Set())) shareTable(m, value);
+  return value.existing ? nameOfExisting(m, value, 'is used') : residualize(m, value);
+}
+
+/** The value as an operand that is only tested or compared. */
+export const residualizeForTest = (m: Machine, value: Value): t.Expression =>
+  isDynamic(value) ? use(value.variable) : isObj(value) && hasName(m, value) && value.existing?.id ? nameOfExisting(m, value, 'is used') : residualize(m, value);
+
+/** The existing objects that a run-time read of a value may give. Call it after `residualizeForReading`. */
+export function heldBy(m: Machine, value: Value, key?: Value): Obj[] | undefined {
+  const sources = isDynamic(value) ? (value.holds ?? []) : isObj(value) && value.existing ? [value] : [];
+  const name = key !== undefined && isConstant(key) ? String(key) : undefined;
+  const chains = sources.flatMap(function chain(object: Obj): Obj[] {
+    return isObj(object.proto) ? [object, ...chain(object.proto)] : [object];
+  });
+  const held = [...new Set(chains.flatMap((object) => childrenOf(object, name)))];
+  m.step(held.length >> 2);
+  return held.length > 0 ? held : undefined;
 }
 
 export const toDynamic = (m: Machine, value: Value): Dynamic =>
@@ -52,7 +70,7 @@ export function isTable(m: Machine, value: Content, seen: Set<Obj>): boolean {
   if (value === ABSENT || isConstant(value) || isBuiltin(value)) return true;
   if (isDynamic(value)) return value.variable.kind === 'static';
   if (!isWhollyVirtual(m, value) || seen.has(value) || !hasLiteral(m, value) || /[gy]/.test(value.pattern?.flags ?? '')) return false;
-  if (seen.size > 0 && value.existing?.home) return false;
+  if (seen.size > 0 && hasName(m, value)) return false;
   if (entryKeys(m, value).some(isObj) || !isSettled(m, value)) return false;
   seen.add(value);
   return contentsOf(m, value).every((content) => isTable(m, content, seen));

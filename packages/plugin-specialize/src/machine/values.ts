@@ -19,6 +19,8 @@ export interface Dynamic {
   /** This is `typeof` of that. */
   typeofOf?: Dynamic;
   choice?: Choice;
+  /** It was read from a table, and may be one of these objects. */
+  holds?: readonly Obj[];
 }
 
 export interface Facts {
@@ -113,7 +115,7 @@ export class Obj {
 }
 
 /** How run-time code reaches an existing object. */
-export type Home = { readonly binding: Binding } | { readonly table: Variable } | { readonly parent: Obj; readonly key: Constant; readonly inMap: boolean };
+export type Home = { readonly binding: Binding; readonly module: SourceModule } | { readonly table: Variable } | { readonly parent: Obj; readonly key: Constant; readonly inMap: boolean };
 
 export interface Existing {
   /** Stays the same when the file is evaluated again. A table built once has none. */

@@ -1,0 +1,44 @@
+import { isMember, memberName, t, type Annotations, type Builtins, type Scopes, type Unit } from '@residuum/core';
+import type { Env } from '../machine/values';
+
+let classCount = 0;
+
+/** A file whose code is evaluated: the one being built, one that it imports, or the self-hosted built-ins. */
+export class SourceModule {
+  readonly scopes: Scopes;
+  readonly annotations: Annotations;
+  readonly builtins: Builtins;
+  /** Holds no variable, so every name is looked up as an outer one. */
+  readonly topLevel: Env = { module: this, scope: undefined, cells: undefined, parent: undefined, receiver: undefined };
+  /** It reads `RegExp.$1` or the like, which only a match at run time sets. */
+  readonly readsLastMatch: boolean;
+  private readonly classes = new Map<t.Node, number>();
+
+  constructor(
+    readonly unit: Unit,
+    readonly path: string | undefined,
+  ) {
+    ({ scopes: this.scopes, annotations: this.annotations, builtins: this.builtins } = unit);
+    this.readsLastMatch = (this.scopes.globals.get('RegExp') ?? []).some(({ node }) => {
+      const parent = this.scopes.parentOf(node);
+      return !!parent && isMember(parent) && memberName(parent) !== 'prototype';
+    });
+  }
+
+  *ancestors(node: t.Node): Iterable<t.Node> {
+    for (let inner: t.Node | undefined = node; inner; inner = this.scopes.parentOf(inner)) yield inner;
+  }
+
+  isInside(node: t.Node, test: (ancestor: t.Node) => boolean): boolean {
+    for (const ancestor of this.ancestors(node)) if (test(ancestor)) return true;
+    return false;
+  }
+
+  /** A number for the class that a private name belongs to. */
+  classDeclaring(name: t.PrivateName): number {
+    const declares = (member: t.Node): boolean => t.isPrivate(member) && member.key.id.name === name.id.name;
+    const owner = [...this.ancestors(name)].find((node) => node.type === 'ClassBody' && node.body.some(declares)) ?? name;
+    if (!this.classes.has(owner)) this.classes.set(owner, ++classCount);
+    return this.classes.get(owner) ?? 0;
+  }
+}
