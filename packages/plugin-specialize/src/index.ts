@@ -42,7 +42,8 @@ function rewriteCalls({ results, liveness, deadFunctions, world }: Round, unit: 
   const called = new Set<t.Node | undefined>();
   // Inside a function that is itself specialised, a call gets its static arguments from there.
   const isCovered = ({ call }: Candidate): boolean =>
-    world.evaluatedCalls.has(call) || main.isInside(call, (node) => t.isFunction(node) && !!unit.annotations.on(node, 'specialize'));
+    world.evaluatedCalls.has(call) ||
+    main.isInside(call, (node) => t.isFunction(node) && !!unit.annotations.on(node, 'specialize'));
   for (const { target } of results.keys()) called.add(target?.fn);
   for (const [candidate, result] of [...results].filter(([{ call }]) => !liveness.isGone(call))) {
     const { call } = candidate;
@@ -54,28 +55,40 @@ function rewriteCalls({ results, liveness, deadFunctions, world }: Round, unit: 
     });
   }
   for (const { target } of unit.annotations.all('specialize')) {
-    if (t.isFunction(target) && !called.has(target) && !world.evaluatedFunctions.has(target)) reportUncalled(target, main);
+    if (t.isFunction(target) && !called.has(target) && !world.evaluatedFunctions.has(target))
+      reportUncalled(target, main);
   }
   for (const binding of deadFunctions) writer.remove(binding);
   writer.commit();
   return runTimeCalls;
 }
 
-function asRunTimeCall({ call, target }: Candidate, { fn, module, names }: RunTimePlan, main: SourceModule): RunTimeCall {
+function asRunTimeCall(
+  { call, target }: Candidate,
+  { fn, module, names }: RunTimePlan,
+  main: SourceModule,
+): RunTimeCall {
   const isDirect = module === main && target && call.type === 'CallExpression' && bindingOfFunction(fn, main.unit);
   const callee = t.isMemberExpression(call.callee) ? call.callee.object : call.callee;
   if (isDirect && main.scopes.bindingOf(callee) === isDirect) return { call, fn, names };
-  throw new Declined(`${listed(names)} is known only at run time`, 'Pass a constant, or declare the function in this file and call it by its own name.');
+  throw new Declined(
+    `${listed(names)} is known only at run time`,
+    'Pass a constant, or declare the function in this file and call it by its own name.',
+  );
 }
 
 function reportUncalled(fn: t.Function, main: SourceModule): void {
-  const isShared = main.isInside(fn, (node) => t.isExportDeclaration(node)) || bindingOfFunction(fn, main.unit)?.exported;
+  const isShared =
+    main.isInside(fn, (node) => t.isExportDeclaration(node)) || bindingOfFunction(fn, main.unit)?.exported;
   const isMethod = methodNameOf(fn, main) !== undefined;
   if (isShared) return;
   main.unit.declined(
     placeOf(fn),
     isMethod
-      ? { reason: 'no call certainly reaches this method', remedy: 'Call it on a constant that other code cannot change, or make it a function.' }
+      ? {
+          reason: 'no call certainly reaches this method',
+          remedy: 'Call it on a constant that other code cannot change, or make it a function.',
+        }
       : { reason: 'this file has no call of the function by its name', remedy: 'Call it directly, or export it.' },
   );
 }

@@ -22,7 +22,8 @@ const isList = (m: Machine, value: Value): value is Obj =>
   !heap.namedKeys(m, value).includes('constructor') &&
   m.world.isWhollyIntact('Array.prototype');
 
-const isOwnList = (m: Machine, value: Value): value is Obj => isList(m, value) && value.shape === 'array' && heap.isWritable(m, value);
+const isOwnList = (m: Machine, value: Value): value is Obj =>
+  isList(m, value) && value.shape === 'array' && heap.isWritable(m, value);
 
 function newArray(m: Machine, items: readonly Content[]): Value {
   checkLength(m, items.length);
@@ -35,7 +36,8 @@ function sparse(items: readonly Content[]): Value[] {
   return array;
 }
 
-const dense = (array: readonly Value[]): Content[] => Array.from(array, (item, index) => (index in array ? item : ABSENT));
+const dense = (array: readonly Value[]): Content[] =>
+  Array.from(array, (item, index) => (index in array ? item : ABSENT));
 
 /** The arguments that each method converts to numbers. It only moves the others around. */
 const POSITIONS: Readonly<Record<string, readonly number[]>> = {
@@ -51,7 +53,12 @@ const rearrange: Intrinsic = (m, self, args, path) => {
   const name = lastPart(path);
   const changes = !/^(at|slice|toReversed)$/.test(name);
   const isNumber = (value: Value): boolean => isConstant(value) && typeof value !== 'bigint';
-  if (!(POSITIONS[name] ?? []).every((index) => isNumber(args[index])) || !isList(m, self) || (changes && !isOwnList(m, self))) return ABSENT;
+  if (
+    !(POSITIONS[name] ?? []).every((index) => isNumber(args[index])) ||
+    !isList(m, self) ||
+    (changes && !isOwnList(m, self))
+  )
+    return ABSENT;
   const items = sparse(heap.elementsOf(m, self));
   const result = callOnHost(path, items, args);
   if (changes) heap.setElements(m, self, dense(items));
@@ -75,35 +82,59 @@ const pop: Intrinsic = (m, self) => {
 };
 
 const concat: Intrinsic = (m, self, args) => {
-  const isPart = (value: Value): boolean => isSubtype(typeOf(m, value), PRIMITIVE) || (heap.isWhollyVirtual(m, value) && (value.shape !== 'array' || isList(m, value)));
+  const isPart = (value: Value): boolean =>
+    isSubtype(typeOf(m, value), PRIMITIVE) ||
+    (heap.isWhollyVirtual(m, value) && (value.shape !== 'array' || isList(m, value)));
   if (!isList(m, self) || !args.every(isPart)) return ABSENT;
-  return newArray(m, [self, ...args].flatMap((part) => (isList(m, part) && part.shape === 'array' ? heap.elementsOf(m, part) : [part])));
+  return newArray(
+    m,
+    [self, ...args].flatMap((part) => (isList(m, part) && part.shape === 'array' ? heap.elementsOf(m, part) : [part])),
+  );
 };
 
 /** Longer lists are searched at run time. */
 export const MAX_COMPARISONS = 12;
 
 /** `x === a || x === b`, or the index of the first match. */
-export function compareWithEach(m: Machine, needle: Value, items: readonly Content[], givesIndex: boolean): Value | typeof ABSENT {
+export function compareWithEach(
+  m: Machine,
+  needle: Value,
+  items: readonly Content[],
+  givesIndex: boolean,
+): Value | typeof ABSENT {
   const mayBeNaN = (value: Content): boolean => value !== ABSENT && (typeOf(m, value as Value) & NAN) !== NEVER;
   if (!isDynamic(needle) && !items.some(isDynamic)) {
     return givesIndex ? sparse(items).indexOf(needle) : sparse(items).includes(needle);
   }
-  if (items.length > MAX_COMPARISONS || items.includes(ABSENT) || (!givesIndex && mayBeNaN(needle) && items.some(mayBeNaN))) return ABSENT;
+  if (
+    items.length > MAX_COMPARISONS ||
+    items.includes(ABSENT) ||
+    (!givesIndex && mayBeNaN(needle) && items.some(mayBeNaN))
+  )
+    return ABSENT;
   const from = (index: number): Value => {
     if (index === items.length) return givesIndex ? -1 : false;
     const matches = applyBinary(m, '===', needle, items[index] as Value);
     if (!givesIndex && index === items.length - 1) return matches;
-    return branch(m, matches, () => (givesIndex ? index : true), () => from(index + 1));
+    return branch(
+      m,
+      matches,
+      () => (givesIndex ? index : true),
+      () => from(index + 1),
+    );
   };
   return from(0);
 }
 
 const search: Intrinsic = (m, self, [needle, ...rest], path) =>
-  isList(m, self) && rest.length === 0 ? compareWithEach(m, needle, heap.elementsOf(m, self), path.endsWith('indexOf')) : ABSENT;
+  isList(m, self) && rest.length === 0
+    ? compareWithEach(m, needle, heap.elementsOf(m, self), path.endsWith('indexOf'))
+    : ABSENT;
 
 const withCallback: Intrinsic = (m, self, args, path) =>
-  isList(m, self) && args.length === 1 && m.isFunction(args[0]) ? callSelfHosted(m, lastPart(path), [self, ...args]) : ABSENT;
+  isList(m, self) && args.length === 1 && m.isFunction(args[0])
+    ? callSelfHosted(m, lastPart(path), [self, ...args])
+    : ABSENT;
 
 const reduce: Intrinsic = (m, self, [callback, ...seed], path) => {
   if (!isList(m, self) || !m.isFunction(callback)) return ABSENT;
@@ -117,7 +148,10 @@ const join: Intrinsic = (m, self, [separator = ',']) => {
   if (!isList(m, self) || !isConstant(separator)) return ABSENT;
   const items = heap.elementsOf(m, self).map((item) => (item === ABSENT ? '' : item));
   if (!items.every(isConstant)) return callSelfHosted(m, 'join', [self, String(separator)]);
-  checkLength(m, items.reduce<number>((sum, item) => sum + String(item).length + String(separator).length, 0));
+  checkLength(
+    m,
+    items.reduce<number>((sum, item) => sum + String(item).length + String(separator).length, 0),
+  );
   return items.join(String(separator));
 };
 
@@ -128,7 +162,12 @@ const sort: Intrinsic = (m, self, [compare], path) => {
   const inPlace = path.endsWith('.sort');
   if (!isList(m, self) || (inPlace && !isOwnList(m, self))) return ABSENT;
   const items = heap.elementsOf(m, self);
-  if (items.includes(ABSENT) || items.some(isDynamic) || (compare === undefined ? !items.every(isConstant) : !m.isFunction(compare))) return ABSENT;
+  if (
+    items.includes(ABSENT) ||
+    items.some(isDynamic) ||
+    (compare === undefined ? !items.every(isConstant) : !m.isFunction(compare))
+  )
+    return ABSENT;
   const [checkpoint, { call }] = [m.checkpoint(), m];
   const loop = { start: m.store.tick(), staysLoop: false, written: new Map() };
   const order = (a: Value, b: Value): number => {
@@ -157,17 +196,27 @@ export const viewOf: Intrinsic = allocating((m, self, _, path) => {
 const from: Intrinsic = (m, _, [source, callback, ...rest]) => {
   if (rest.length > 0 || (callback !== undefined && !m.isFunction(callback))) return ABSENT;
   if (cursorOf(m, source)) return callSelfHosted(m, 'fromIterable', [source, callback]);
-  const length = heap.isWhollyVirtual(m, source) && source.proto === builtin('Object.prototype') ? heap.readOwn(m, source, 'length') : ABSENT;
-  if (typeof length !== 'number' || heap.indexOf(String(length)) === undefined || length > m.limits.maxLength) return ABSENT;
+  const length =
+    heap.isWhollyVirtual(m, source) && source.proto === builtin('Object.prototype')
+      ? heap.readOwn(m, source, 'length')
+      : ABSENT;
+  if (typeof length !== 'number' || heap.indexOf(String(length)) === undefined || length > m.limits.maxLength)
+    return ABSENT;
   return callSelfHosted(m, 'fromLength', [source, callback, length]);
 };
 
-const isShort = (m: Machine, length: Value): length is number => typeof length === 'number' && length >>> 0 === length && length <= m.limits.maxLength;
+const isShort = (m: Machine, length: Value): length is number =>
+  typeof length === 'number' && length >>> 0 === length && length <= m.limits.maxLength;
 
 const construct: Intrinsic = (m, _, args) => {
   const [length] = args;
   if (args.length !== 1 || (typeof length !== 'number' && !isDynamic(length))) return newArray(m, args);
-  return isShort(m, length) ? newArray(m, Array.from({ length }, () => ABSENT)) : ABSENT;
+  return isShort(m, length)
+    ? newArray(
+        m,
+        Array.from({ length }, () => ABSENT),
+      )
+    : ABSENT;
 };
 
 const constructTyped: Intrinsic = (m, _, [source, ...rest], path) => {
@@ -189,12 +238,23 @@ export const ARRAY_INTRINSICS: Intrinsics = {
   [`${METHOD}pop`]: pop,
   [`${METHOD}concat`]: concat,
   [`${METHOD}join`]: join,
-  [`${METHOD}toString`]: (m, self) => (isList(m, self) && getProperty(m, self, 'join') === builtin(`${METHOD}join`) ? join(m, self, [], '') : ABSENT),
-  [`${METHOD}flat`]: (m, self, [depth]) => (isList(m, self) && (depth === undefined || (typeof depth === 'number' && depth >= 0)) ? callSelfHosted(m, 'flat', [self, depth]) : ABSENT),
-  'Array.isArray': (m, _, [value]) => (isDynamic(value) && decide(typeOf(m, value), PRIMITIVE) !== true ? ABSENT : (decide(typeOf(m, value), ARRAY) ?? ABSENT)),
+  [`${METHOD}toString`]: (m, self) =>
+    isList(m, self) && getProperty(m, self, 'join') === builtin(`${METHOD}join`) ? join(m, self, [], '') : ABSENT,
+  [`${METHOD}flat`]: (m, self, [depth]) =>
+    isList(m, self) && (depth === undefined || (typeof depth === 'number' && depth >= 0))
+      ? callSelfHosted(m, 'flat', [self, depth])
+      : ABSENT,
+  'Array.isArray': (m, _, [value]) =>
+    isDynamic(value) && decide(typeOf(m, value), PRIMITIVE) !== true
+      ? ABSENT
+      : (decide(typeOf(m, value), ARRAY) ?? ABSENT),
   'Array.from': from,
   'Array.of': (m, _, args) => newArray(m, args),
   Array: construct,
   'new Array': construct,
-  ...forEachName('new ', 'Float32Array Float64Array Int16Array Int32Array Int8Array Uint16Array Uint32Array Uint8Array Uint8ClampedArray', allocating(constructTyped)),
+  ...forEachName(
+    'new ',
+    'Float32Array Float64Array Int16Array Int32Array Int8Array Uint16Array Uint32Array Uint8Array Uint8ClampedArray',
+    allocating(constructTyped),
+  ),
 };

@@ -22,15 +22,28 @@ let intrinsics: ReadonlyMap<string, Intrinsic> | undefined;
 /** These methods repeat or pad, so their result is measured before it is built. */
 function predictedLength(path: string, self: unknown, [count]: readonly unknown[]): number {
   if (/\.pad(Start|End)$/.test(path)) return Number(count);
-  return path.endsWith('.repeat') ? String(self).length * Number(count) : path.startsWith('BigInt.as') ? Number(count) : 0;
+  return path.endsWith('.repeat')
+    ? String(self).length * Number(count)
+    : path.startsWith('BigInt.as')
+      ? Number(count)
+      : 0;
 }
 
 /** Runs a row of the table in the compiler's engine, on copies. An error is left to run time. */
 const fold: Intrinsic = (m, self, args, path) => {
   const row = PRIMITIVES.get(path);
-  if (!row?.folds || row.mutates || (row.receiver !== undefined && !isConstant(self)) || m.marks.dynamic.has(m.site(m.call))) return ABSENT;
+  if (
+    !row?.folds ||
+    row.mutates ||
+    (row.receiver !== undefined && !isConstant(self)) ||
+    m.marks.dynamic.has(m.site(m.call))
+  )
+    return ABSENT;
   // Only these neither keep nor compare the objects that they are given.
-  const takesData = /^(JSON\.stringify|Object\.getOwnPropertyNames|Reflect\.ownKeys)$/.test(path) && m.world.isIntact('Object.prototype.toJSON') && m.world.isIntact('Array.prototype.toJSON');
+  const takesData =
+    /^(JSON\.stringify|Object\.getOwnPropertyNames|Reflect\.ownKeys)$/.test(path) &&
+    m.world.isIntact('Object.prototype.toJSON') &&
+    m.world.isIntact('Array.prototype.toJSON');
   if (!(takesData || args.every(isConstant)) || /^(new )?(Array|Map|Set|RegExp)\b|\.replace/.test(path)) return ABSENT;
   const data = args.map((value) => toHost(m, value));
   if (data.includes(NOT_DATA) || row.foldsFor?.(self, data) === false) return ABSENT;
@@ -47,7 +60,9 @@ const fold: Intrinsic = (m, self, args, path) => {
 };
 
 function evaluateBuiltin(m: Machine, path: string, self: Value, args: readonly Argument[]): Value | typeof ABSENT {
-  intrinsics ??= new Map(Object.entries({ ...ARRAY_INTRINSICS, ...COLLECTION_INTRINSICS, ...OBJECT_INTRINSICS, ...REGEXP_INTRINSICS }));
+  intrinsics ??= new Map(
+    Object.entries({ ...ARRAY_INTRINSICS, ...COLLECTION_INTRINSICS, ...OBJECT_INTRINSICS, ...REGEXP_INTRINSICS }),
+  );
   if (!hasNoSpread(args)) return ABSENT;
   const intrinsic = intrinsics.get(path);
   const result = intrinsic ? intrinsic(m, self, args, path) : ABSENT;
@@ -68,25 +83,36 @@ export function constructBuiltin(m: Machine, path: string, args: readonly Argume
   if (result !== ABSENT) return result;
   const operation = t.newExpression(builtinExpression(m, path), residualArguments(m, args));
   const { type, effects } = describeCall(m, PRIMITIVES.get(`new ${path}`), args);
-  return m.emit(operation, { type: type & ~PRIMITIVE, effects }, path.replace(/^./, (letter) => letter.toLowerCase()));
+  return m.emit(
+    operation,
+    { type: type & ~PRIMITIVE, effects },
+    path.replace(/^./, (letter) => letter.toLowerCase()),
+  );
 }
 
 function describeCall(m: Machine, row: Primitive | undefined, args: readonly Argument[]): core.Description {
-  if (!row || args.some(isSpread)) return { type: core.shared(row?.returnsOtherwise ?? row?.returns ?? ANY), effects: UNKNOWN };
-  const { type, effects } = core.describePrimitive(row, args.map((value) => typeOf(m, value as Value)), m.world.pureGetters);
+  if (!row || args.some(isSpread))
+    return { type: core.shared(row?.returnsOtherwise ?? row?.returns ?? ANY), effects: UNKNOWN };
+  const { type, effects } = core.describePrimitive(
+    row,
+    args.map((value) => typeOf(m, value as Value)),
+    m.world.pureGetters,
+  );
   return { type: core.shared(type), effects };
 }
 
 /** Whether `self.name` certainly is this built-in. */
 function isMethodOf(m: Machine, self: Value, path: string): boolean {
   const name = lastPart(path);
-  const isOrdinary = isVirtual(m, self) && !m.world.isOpenKey(self, name) && !isObj(self.proto) && !namedKeys(m, self).includes(name);
+  const isOrdinary =
+    isVirtual(m, self) && !m.world.isOpenKey(self, name) && !isObj(self.proto) && !namedKeys(m, self).includes(name);
   const proto = isOrdinary ? (self.proto as { path: string } | null)?.path : prototypeOfPrimitive(typeOf(m, self));
   return proto !== undefined && inheritedFromBuiltin(m, proto, name)?.content === builtin(path);
 }
 
 /** These keep nothing of their receiver, or of their first argument if they have none, and hand it to no other code. */
-const ONLY_READS = /^(Object\.(hasOwn|keys|prototype\.hasOwnProperty)|Array\.isArray|RegExp\.prototype\.(exec|test)|(Map|Set)\.prototype\.(get|has)|\w*Array\.prototype\.(at|includes|indexOf|lastIndexOf))$/;
+const ONLY_READS =
+  /^(Object\.(hasOwn|keys|prototype\.hasOwnProperty)|Array\.isArray|RegExp\.prototype\.(exec|test)|(Map|Set)\.prototype\.(get|has)|\w*Array\.prototype\.(at|includes|indexOf|lastIndexOf))$/;
 
 function emitBuiltin(m: Machine, path: string, self: Value, args: readonly Argument[]): Dynamic {
   const row = PRIMITIVES.get(path);
@@ -97,7 +123,9 @@ function emitBuiltin(m: Machine, path: string, self: Value, args: readonly Argum
   if (isObj(subject) && (row?.mutates || advances)) noteWrite(m, subject, advances ? 'lastIndex' : undefined);
   const operand = (_: Machine, value: Value): t.Expression => {
     const isPattern = isDirect && path.startsWith('String.') && isObj(value) && !!value.pattern && !isStateful(value);
-    return isPattern || (value === subject && !advances && ONLY_READS.test(path)) ? residualizeForReading(m, value) : residualize(m, value);
+    return isPattern || (value === subject && !advances && ONLY_READS.test(path))
+      ? residualizeForReading(m, value)
+      : residualize(m, value);
   };
   let callee = isDirect ? member(operand(m, self), lastPart(path)) : builtinExpression(m, path);
   if (isMethod && !isDirect) callee = member(callee, 'call');
@@ -106,11 +134,14 @@ function emitBuiltin(m: Machine, path: string, self: Value, args: readonly Argum
   const fits = !isMethod || (isDirect && !isObj(self));
   const { type, effects } = describeCall(m, row, args);
   // Array methods build their result with the receiver's own constructor.
-  const description = fits ? { type, effects } : { type: isDirect || isSubtype(type, PRIMITIVE) ? type : ANY, effects: UNKNOWN };
+  const description = fits
+    ? { type, effects }
+    : { type: isDirect || isSubtype(type, PRIMITIVE) ? type : ANY, effects: UNKNOWN };
   const values = [isMethod ? self : undefined, ...args];
   const result = hasNoSpread(values) ? emitOn(m, operation, description, values) : m.emit(operation, description);
   const [tested] = args;
-  if (row?.tests !== undefined && isDynamic(tested)) result.test = { subject: tested, whenTrue: { type: row.tests }, whenFalse: { type: ANY & ~row.tests } };
+  if (row?.tests !== undefined && isDynamic(tested))
+    result.test = { subject: tested, whenTrue: { type: row.tests }, whenFalse: { type: ANY & ~row.tests } };
   if (/\.(at|get)$/.test(path)) result.holds = heldBy(m, self);
   return result;
 }

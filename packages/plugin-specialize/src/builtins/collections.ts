@@ -26,7 +26,9 @@ const get = keyed((m, map, key) => {
 });
 
 const add = keyed((m, collection, key, value) =>
-  isWritable(m, collection) ? (setEntry(m, collection, key, collection.shape === 'set' ? true : value), collection) : ABSENT,
+  isWritable(m, collection)
+    ? (setEntry(m, collection, key, collection.shape === 'set' ? true : value), collection)
+    : ABSENT,
 );
 
 const remove = keyed((m, collection, key) => {
@@ -46,10 +48,12 @@ export function staticEntries(m: Machine, source: Value, arePairs: boolean): (re
   const cursor = cursorOf(m, source);
   const entries = (cursor ? drain(m, cursor) : []).map((item) => {
     if (!arePairs) return [item, true] as const;
-    const [key, value] = isWhollyVirtual(m, item) && item.shape === 'array' ? [readOwn(m, item, '0'), readOwn(m, item, '1')] : [ABSENT];
+    const [key, value] =
+      isWhollyVirtual(m, item) && item.shape === 'array' ? [readOwn(m, item, '0'), readOwn(m, item, '1')] : [ABSENT];
     return key === ABSENT || value === ABSENT ? undefined : ([key, value] as readonly [Value, Value]);
   });
-  if (cursor && entries.every((entry) => entry !== undefined) && !entries.some(([key]) => isDynamic(key))) return entries;
+  if (cursor && entries.every((entry) => entry !== undefined) && !entries.some(([key]) => isDynamic(key)))
+    return entries;
   m.rollback(checkpoint);
   return undefined;
 }

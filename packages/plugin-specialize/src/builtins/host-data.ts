@@ -1,5 +1,14 @@
 import { checkLength } from '../evaluate/operators';
-import { createArray, createObject, elementsOf, isWhollyVirtual, namedKeys, ownKeys, readOwn, setOwn } from '../machine/heap';
+import {
+  createArray,
+  createObject,
+  elementsOf,
+  isWhollyVirtual,
+  namedKeys,
+  ownKeys,
+  readOwn,
+  setOwn,
+} from '../machine/heap';
 import type { Machine } from '../machine/machine';
 import { ABSENT, builtin, isConstant, type Content, type Value } from '../machine/values';
 
@@ -11,9 +20,16 @@ export function toHost(m: Machine, value: Content, depth = 0): unknown {
   if (isConstant(value)) return value;
   if (!isWhollyVirtual(m, value) || depth > m.limits.maxDepth) return NOT_DATA;
   const isArray = value.shape === 'array' && namedKeys(m, value).length === 0;
-  const isPlain = value.shape === 'plain' && !value.isPrototype && (value.proto === null || value.proto === builtin('Object.prototype'));
+  const isPlain =
+    value.shape === 'plain' &&
+    !value.isPrototype &&
+    (value.proto === null || value.proto === builtin('Object.prototype'));
   if (!isArray && !isPlain) return NOT_DATA;
-  const copy: object = isArray ? new Array<unknown>(elementsOf(m, value).length) : value.proto ? {} : (Object.create(null) as object);
+  const copy: object = isArray
+    ? new Array<unknown>(elementsOf(m, value).length)
+    : value.proto
+      ? {}
+      : (Object.create(null) as object);
   for (const key of ownKeys(m, value)) {
     const field = toHost(m, readOwn(m, value, key), depth + 1);
     if (field === NOT_DATA) return NOT_DATA;
@@ -33,7 +49,11 @@ export function fromHost(m: Machine, data: unknown): Value {
   const site = m.site(m.call);
   if (Array.isArray(data)) checkLength(m, data.length);
   const object = Array.isArray(data)
-    ? createArray(m, site, Array.from(data, () => ABSENT))
+    ? createArray(
+        m,
+        site,
+        Array.from(data, () => ABSENT),
+      )
     : createObject(m, 'plain', site, Object.getPrototypeOf(data) ? undefined : null);
   for (const [key, field] of Object.entries(data as object)) setOwn(m, object, key, fromHost(m, field));
   return object;

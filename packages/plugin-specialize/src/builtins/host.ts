@@ -13,7 +13,9 @@ function valueAt(path: string): Value {
 }
 
 export const globalValue = (m: Machine, module: SourceModule, name: string): Value | typeof ABSENT =>
-  STANDARD_GLOBALS.has(name) && name !== 'globalThis' && module.builtins.isIntact(name) && m.world.isIntact(name) ? valueAt(name) : ABSENT;
+  STANDARD_GLOBALS.has(name) && name !== 'globalThis' && module.builtins.isIntact(name) && m.world.isIntact(name)
+    ? valueAt(name)
+    : ABSENT;
 
 type Known = { readonly content: Content } | undefined;
 
@@ -23,14 +25,20 @@ export function builtinProperty(m: Machine, path: string, key: string): Known {
   if (!m.world.isIntact(full) || key.includes('.')) return undefined;
   if (path.endsWith('.prototype')) return inheritedFromBuiltin(m, path, key);
   const isFunction = typeof hostValueAt(path) === 'function';
-  const isListed = BUILTIN_VALUES.has(full) || full === 'Reflect.apply' || (key === 'prototype' && STANDARD_GLOBALS.has(path));
+  const isListed =
+    BUILTIN_VALUES.has(full) || full === 'Reflect.apply' || (key === 'prototype' && STANDARD_GLOBALS.has(path));
   if (isListed && hostValueAt(full) !== undefined) return { content: valueAt(full) };
   return isFunction && /^(apply|bind|call)$/.test(key) ? inheritedFromBuiltin(m, 'Function.prototype', key) : undefined;
 }
 
 /** What an object with this built-in prototype finds under a key that it lacks. */
 export function inheritedFromBuiltin(m: Machine, path: string, key: string): Known {
-  if (!path.endsWith('.prototype') || !m.world.isIntact(`${path}.${key}`) || !m.world.isIntact(`Object.prototype.${key}`)) return undefined;
+  if (
+    !path.endsWith('.prototype') ||
+    !m.world.isIntact(`${path}.${key}`) ||
+    !m.world.isIntact(`Object.prototype.${key}`)
+  )
+    return undefined;
   for (let holder: unknown = hostValueAt(path); holder; holder = Object.getPrototypeOf(holder)) {
     const descriptor = Object.getOwnPropertyDescriptor(holder, key);
     if (!descriptor) continue;
@@ -48,9 +56,11 @@ const WRAPPERS: readonly [Type, string][] = [
   [core.BIGINT, 'BigInt.prototype'],
 ];
 
-export const prototypeOfPrimitive = (type: Type): string | undefined => WRAPPERS.find(([kind]) => decide(type, kind))?.[1];
+export const prototypeOfPrimitive = (type: Type): string | undefined =>
+  WRAPPERS.find(([kind]) => decide(type, kind))?.[1];
 
-export const constructorNameOf = ({ proto }: Obj): string => (isBuiltin(proto) ? proto.path.replace(/\.prototype$/, '') : '');
+export const constructorNameOf = ({ proto }: Obj): string =>
+  isBuiltin(proto) ? proto.path.replace(/\.prototype$/, '') : '';
 
 /** What a typed array keeps of a value, if that is known. */
 export function convertElement(array: Obj, value: Value): Value | typeof ABSENT {

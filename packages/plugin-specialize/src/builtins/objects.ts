@@ -5,7 +5,16 @@ import { staticItems } from '../evaluate/iteration';
 import { applyUnary, toBoolean, toText } from '../evaluate/operators';
 import { getProperty, hasOwn, setProperty } from '../evaluate/properties';
 import { typeOf } from '../machine/facts';
-import { createArray, createObject, isVirtual, isWhollyVirtual, isWritable, ownKeys, readOwn, setOwn } from '../machine/heap';
+import {
+  createArray,
+  createObject,
+  isVirtual,
+  isWhollyVirtual,
+  isWritable,
+  ownKeys,
+  readOwn,
+  setOwn,
+} from '../machine/heap';
 import type { Machine } from '../machine/machine';
 import { born } from '../machine/residualize';
 import { ABSENT, isAccessor, isConstant, isObj, type Obj, type Value } from '../machine/values';
@@ -14,7 +23,9 @@ import { allocating, forEachName, lastPart, type Intrinsic, type Intrinsics } fr
 
 /** Reading its properties runs no code. */
 const isRecord = (m: Machine, value: Value): value is Obj =>
-  isWhollyVirtual(m, value) && value.shape !== 'iterator' && !ownKeys(m, value).some((key) => isAccessor(readOwn(m, value, key)));
+  isWhollyVirtual(m, value) &&
+  value.shape !== 'iterator' &&
+  !ownKeys(m, value).some((key) => isAccessor(readOwn(m, value, key)));
 
 const list: Intrinsic = (m, _, [source], path) => {
   const [view, site] = [lastPart(path), m.site(m.call)];
@@ -32,7 +43,8 @@ const assign: Intrinsic = (m, _, [target, ...sources]) => {
   const isSimple = (object: Value): object is Obj => isRecord(m, object) && !isObj(object.proto);
   const isTarget = isSimple(target) || (isWhollyVirtual(m, target) && target.isPrototype);
   if (!isTarget || !isWritable(m, target) || !records.every(isSimple)) return ABSENT;
-  for (const source of records) for (const key of ownKeys(m, source)) setProperty(m, target, key, getProperty(m, source, key));
+  for (const source of records)
+    for (const key of ownKeys(m, source)) setProperty(m, target, key, getProperty(m, source, key));
   return target;
 };
 
@@ -55,15 +67,26 @@ const fromEntries: Intrinsic = (m, _, [source]) => {
 const bind: Intrinsic = (m, target, [self, ...args]) => {
   const closure = isVirtual(m, target) ? target.closure : undefined;
   if (!closure) return ABSENT;
-  return Object.assign(createClosure(m, { ...closure, name: '', bound: { target, self, args } }), { site: m.site(m.call) });
+  return Object.assign(createClosure(m, { ...closure, name: '', bound: { target, self, args } }), {
+    site: m.site(m.call),
+  });
 };
 
 function apply(m: Machine, target: Value, self: Value, list: Value): Value | typeof ABSENT {
-  const args = isWhollyVirtual(m, list) && (list.shape === 'array' || list.shape === 'arguments') ? staticItems(m, list) : undefined;
+  const args =
+    isWhollyVirtual(m, list) && (list.shape === 'array' || list.shape === 'arguments')
+      ? staticItems(m, list)
+      : undefined;
   return args && m.isFunction(target) ? callValue(m, target, self, args) : ABSENT;
 }
 
-const TAGS: Readonly<Partial<Record<Obj['shape'], string>>> = { plain: 'Object', array: 'Array', regexp: 'RegExp', map: 'Map', set: 'Set' };
+const TAGS: Readonly<Partial<Record<Obj['shape'], string>>> = {
+  plain: 'Object',
+  array: 'Array',
+  regexp: 'RegExp',
+  map: 'Map',
+  set: 'Set',
+};
 
 const tagOf: Intrinsic = (m, self) => {
   if (isConstant(self)) return Object.prototype.toString.call(self);
@@ -77,20 +100,28 @@ export const OBJECT_INTRINSICS: Intrinsics = {
   'Object.freeze': freeze,
   'Object.fromEntries': fromEntries,
   'Object.create': allocating((m, _, [proto, more]) =>
-    more === undefined && (proto === null || (isVirtual(m, proto) && proto.shape === 'plain')) ? createObject(m, 'plain', m.site(m.call), proto) : ABSENT,
+    more === undefined && (proto === null || (isVirtual(m, proto) && proto.shape === 'plain'))
+      ? createObject(m, 'plain', m.site(m.call), proto)
+      : ABSENT,
   ),
-  'Object.getPrototypeOf': (m, _, [value]) => (isWhollyVirtual(m, value) && (value.shape === 'plain' || value.shape === 'array') ? value.proto : ABSENT),
+  'Object.getPrototypeOf': (m, _, [value]) =>
+    isWhollyVirtual(m, value) && (value.shape === 'plain' || value.shape === 'array') ? value.proto : ABSENT,
   'Object.is': (_m, _, [a, b]) => (isConstant(a) && isConstant(b) ? Object.is(a, b) : ABSENT),
   'Object.hasOwn': (m, _, [object, key]) => hasOwn(m, object, key) ?? ABSENT,
   'Object.prototype.hasOwnProperty': (m, self, [key]) => hasOwn(m, self, key) ?? ABSENT,
   'Object.prototype.toString': tagOf,
   'Object.prototype.valueOf': (_m, self) => (isObj(self) ? self : ABSENT),
-  'Function.prototype.call': (m, target, [self, ...args]) => (m.isFunction(target) ? callValue(m, target, self, args) : ABSENT),
+  'Function.prototype.call': (m, target, [self, ...args]) =>
+    m.isFunction(target) ? callValue(m, target, self, args) : ABSENT,
   'Function.prototype.apply': (m, target, [self, list]) => apply(m, target, self, list),
   'Function.prototype.bind': allocating(bind),
   'Reflect.apply': (m, _, [target, self, list]) => apply(m, target, self, list),
   Boolean: (m, _, [value]) => toBoolean(m, value),
-  String: (m, _, args) => (args.length > 0 && (isObj(args[0]) || decide(typeOf(m, args[0]), STRINGABLE)) ? toText(m, args[0]) : ABSENT),
-  Number: (m, _, [value]) => (!isConstant(value) && decide(typeOf(m, value), NUMBERABLE) ? applyUnary(m, '+', value) : ABSENT),
-  ...forEachName('String.prototype.', 'toString valueOf', (m, self) => (decide(typeOf(m, self), STRING) ? self : ABSENT)),
+  String: (m, _, args) =>
+    args.length > 0 && (isObj(args[0]) || decide(typeOf(m, args[0]), STRINGABLE)) ? toText(m, args[0]) : ABSENT,
+  Number: (m, _, [value]) =>
+    !isConstant(value) && decide(typeOf(m, value), NUMBERABLE) ? applyUnary(m, '+', value) : ABSENT,
+  ...forEachName('String.prototype.', 'toString valueOf', (m, self) =>
+    decide(typeOf(m, self), STRING) ? self : ABSENT,
+  ),
 };

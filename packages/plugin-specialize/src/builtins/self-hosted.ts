@@ -95,7 +95,10 @@ function fromLength(source, callback, length) {
 let library: SourceModule | undefined;
 
 export function callSelfHosted(m: Machine, name: string, args: readonly Value[]): Value {
-  library ??= new SourceModule(new Unit(parseSync(SOURCE, { configFile: false, babelrc: false }) as t.File, {}), undefined);
+  library ??= new SourceModule(
+    new Unit(parseSync(SOURCE, { configFile: false, babelrc: false }) as t.File, {}),
+    undefined,
+  );
   const node = library.scopes.program.lookup(name)?.declaration as t.FunctionDeclaration;
   const fn = createClosure(m, { node, env: library.topLevel, name: 'result' });
   return unfold(m, { fn, self: undefined, args });

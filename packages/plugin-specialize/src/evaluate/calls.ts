@@ -20,19 +20,33 @@ export interface Spread {
 }
 export type Argument = Value | Spread;
 
-export const isSpread = (argument: unknown): argument is Spread => typeof argument === 'object' && argument !== null && 'items' in argument;
+export const isSpread = (argument: unknown): argument is Spread =>
+  typeof argument === 'object' && argument !== null && 'items' in argument;
 export const hasNoSpread = (args: readonly Argument[]): args is readonly Value[] => !args.some(isSpread);
 
-export const residualArguments = (m: Machine, args: readonly Argument[], operand = residualize): (t.Expression | t.SpreadElement)[] =>
+export const residualArguments = (
+  m: Machine,
+  args: readonly Argument[],
+  operand = residualize,
+): (t.Expression | t.SpreadElement)[] =>
   args.map((argument) => (isSpread(argument) ? t.spreadElement(residualize(m, argument.items)) : operand(m, argument)));
 
 const ANYTHING = { type: ANY, effects: UNKNOWN };
 
 /** A call such as `HANDLERS[name](x)`, where none of the table's functions uses `this`. */
 function ignoresReceiver(m: Machine, callee: Value, self: Value): boolean {
-  if (!isDynamic(callee) || !isWhollyVirtual(m, self) || !self.existing || self.shape !== 'plain' || isObj(self.proto)) return false;
-  const usesThis = ({ closure }: Obj): boolean => !closure || !t.isFunction(closure.node) || closure.env.module.scopes.scopeOf(closure.node).usesThis;
-  return !!callee.holds && ownKeys(m, self).every((key) => [readOwn(m, self, key)].every((value) => isConstant(value) || isBuiltin(value) || (isObj(value) && !usesThis(value))));
+  if (!isDynamic(callee) || !isWhollyVirtual(m, self) || !self.existing || self.shape !== 'plain' || isObj(self.proto))
+    return false;
+  const usesThis = ({ closure }: Obj): boolean =>
+    !closure || !t.isFunction(closure.node) || closure.env.module.scopes.scopeOf(closure.node).usesThis;
+  return (
+    !!callee.holds &&
+    ownKeys(m, self).every((key) =>
+      [readOwn(m, self, key)].every(
+        (value) => isConstant(value) || isBuiltin(value) || (isObj(value) && !usesThis(value)),
+      ),
+    )
+  );
 }
 
 /**
@@ -43,7 +57,11 @@ export function emitCall(m: Machine, callee: Value, self: Value, args: readonly 
   const target = residualize(m, callee);
   if (self === undefined) return m.emit(t.callExpression(target, residualArguments(m, args)), ANYTHING, 'result');
   const receiver = ignoresReceiver(m, callee, self) ? residualizeForReading(m, self) : residualize(m, self);
-  const call = t.callExpression(builtinExpression(m, 'Reflect.apply'), [target, receiver, m.residual.pure(t.arrayExpression(residualArguments(m, args)))]);
+  const call = t.callExpression(builtinExpression(m, 'Reflect.apply'), [
+    target,
+    receiver,
+    m.residual.pure(t.arrayExpression(residualArguments(m, args))),
+  ]);
   m.residual.methodCalls.add(call);
   return m.emit(call, ANYTHING, 'result');
 }
@@ -54,13 +72,24 @@ export function callValue(m: Machine, callee: Value, self: Value, args: readonly
   if (closure?.bound) return callValue(m, closure.bound.target, closure.bound.self, [...closure.bound.args, ...args]);
   if (!isObj(callee) || !closure || t.isClass(closure.node)) return emitCall(m, callee, self, args);
   const { node, env } = closure;
-  const receiver = node.type !== 'ArrowFunctionExpression' && env.module.scopes.scopeOf(node).usesThis ? self : undefined;
+  const receiver =
+    node.type !== 'ArrowFunctionExpression' && env.module.scopes.scopeOf(node).usesThis ? self : undefined;
   const byName = (): Value => emitCall(m, callee, receiver, args);
   if (!hasNoSpread(args) || m.marks.opaque.has(callee) || (callee.bornReal && isRunning(m, callee))) return byName();
   const isNamed = hasName(m, callee);
   const operands = [receiver, ...args];
-  if (isNamed && !env.module.annotations.on(node, 'specialize') && (node.async || node.generator || !isWorthUnfolding(m, node, operands))) return byName();
-  return orByName(m, callee, byName, () => (callMemoized(m, callee, args) ?? { value: callStatic(m, callee, operands) }).value);
+  if (
+    isNamed &&
+    !env.module.annotations.on(node, 'specialize') &&
+    (node.async || node.generator || !isWorthUnfolding(m, node, operands))
+  )
+    return byName();
+  return orByName(
+    m,
+    callee,
+    byName,
+    () => (callMemoized(m, callee, args) ?? { value: callStatic(m, callee, operands) }).value,
+  );
 }
 
 const sizes = new WeakMap<t.Node, number>();
@@ -109,7 +138,9 @@ const hasGrown = (before: readonly Value[], now: readonly Value[]): boolean =>
   before.some(isObj) &&
   before.every((value, i) => {
     const other = now[i];
-    return typeof value === 'string' && typeof other === 'string' ? other.includes(value) : !isObj(value) || !value.existing || value === other;
+    return typeof value === 'string' && typeof other === 'string'
+      ? other.includes(value)
+      : !isObj(value) || !value.existing || value === other;
   }) &&
   before.some((value) => isObj(value) && value.existing);
 
@@ -122,7 +153,8 @@ function checkRecursion(m: Machine, fn: Obj, operands: readonly Value[]): boolea
     if (call.fn !== fn) continue;
     m.sawRecursion = true;
     if (call.forksBefore === m.forks && !m.context.body) break;
-    if (oldestWrite > call.start && haveSameStaticParts(operandsOf(call), operands) && call.canRestart) throw new Recursion(call);
+    if (oldestWrite > call.start && haveSameStaticParts(operandsOf(call), operands) && call.canRestart)
+      throw new Recursion(call);
     earlier.push(call);
   }
   const grown = earlier.filter((call) => hasGrown(operandsOf(call), operands));
@@ -131,9 +163,11 @@ function checkRecursion(m: Machine, fn: Obj, operands: readonly Value[]): boolea
   const varying = m.marks.varying.get(fn.closure?.node ?? fn) ?? new Set<number>();
   const known = varying.size;
   operands.forEach((value, index) => {
-    if (!isDynamic(value) && new Set(cycle.map((call) => operandsOf(call)[index])).size > cycle.length / 2) varying.add(index);
+    if (!isDynamic(value) && new Set(cycle.map((call) => operandsOf(call)[index])).size > cycle.length / 2)
+      varying.add(index);
   });
-  if (varying.size === known && m.marks.varying.has(fn.closure?.node ?? fn)) throw new Unsupported('a recursion does not settle');
+  if (varying.size === known && m.marks.varying.has(fn.closure?.node ?? fn))
+    throw new Unsupported('a recursion does not settle');
   m.marks.varying.set(fn.closure?.node ?? fn, varying);
   throw RESTART;
 }
@@ -154,7 +188,8 @@ export function callStatic(m: Machine, fn: Obj, given: readonly Value[]): Value 
   const isRecursive = checkRecursion(m, fn, operands);
   if (m.size > m.limits.maxSize / 3) splitRecursionOnce(m);
   const suspends = ('async' in node && node.async) || ('generator' in node && node.generator);
-  if (varying || suspends || (isRecursive && m.marks.splitsRecursion && operands.some(isDynamic))) return callSpecialization(m, fn, operands);
+  if (varying || suspends || (isRecursive && m.marks.splitsRecursion && operands.some(isDynamic)))
+    return callSpecialization(m, fn, operands);
   const [self, ...args] = operands;
   const call = { ...activate(m, { fn, self, args }), canRestart: true };
   const checkpoint = m.checkpoint();
@@ -169,7 +204,11 @@ export function callStatic(m: Machine, fn: Obj, given: readonly Value[]): Value 
 
 export function construct(m: Machine, callee: Value, args: readonly Argument[], allocation: Site): Value {
   const emit = (): Value =>
-    m.emit(t.newExpression(residualize(m, callee), residualArguments(m, args)), { type: OBJECT | FUNCTION, effects: UNKNOWN }, 'instance');
+    m.emit(
+      t.newExpression(residualize(m, callee), residualArguments(m, args)),
+      { type: OBJECT | FUNCTION, effects: UNKNOWN },
+      'instance',
+    );
   if (isBuiltin(callee)) return constructBuiltin(m, callee.path, args, allocation);
   if (isConstant(callee) || !isVirtual(m, callee) || !callee.closure || !isConstructor(callee.closure)) return emit();
   if (!hasNoSpread(args) || m.marks.dynamic.has(allocation) || m.marks.opaque.has(callee)) return emit();

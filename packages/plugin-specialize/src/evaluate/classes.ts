@@ -12,13 +12,19 @@ import { unfold } from './unfolding';
 import { enterScope, initializeVariable } from './variables';
 
 function withThis(m: Machine, env: Env, self: Value, fn: Obj | undefined): Env {
-  const receiver = { fn, self: new Slot<Content>(self, m.store.tick(), undefined, 'value'), newTarget: undefined, args: undefined };
+  const receiver = {
+    fn,
+    self: new Slot<Content>(self, m.store.tick(), undefined, 'value'),
+    newTarget: undefined,
+    args: undefined,
+  };
   return { module: env.module, scope: undefined, cells: undefined, parent: env, receiver };
 }
 
 function defineField(m: Machine, env: Env, object: Value, { key, node }: Field): void {
   const value = node.value ? evaluate(m, withThis(m, env, object, undefined), node.value, key) : undefined;
-  if (!isWritable(m, object)) return isObj(object) ? m.marks.demote([object.site]) : unsupportedClass('gives another object its fields');
+  if (!isWritable(m, object))
+    return isObj(object) ? m.marks.demote([object.site]) : unsupportedClass('gives another object its fields');
   setOwn(m, object, key, value, node.type === 'ClassProperty');
 }
 
@@ -35,16 +41,27 @@ export function evaluateClass(m: Machine, outer: Env, node: t.Class, name: strin
   const prototype = createObject(m, 'plain', m.site(node), isObj(parentPrototype) ? parentPrototype : undefined);
   const fields: Field[] = [];
   const statics: (Field | t.StaticBlock)[] = [];
-  const fn = createClosure(m, { node, env, name: node.id?.name ?? name, homeObject: prototype, fields }, isObj(parent) ? parent : undefined);
+  const fn = createClosure(
+    m,
+    { node, env, name: node.id?.name ?? name, homeObject: prototype, fields },
+    isObj(parent) ? parent : undefined,
+  );
   prototype.isPrototype = true;
   setOwn(m, fn, 'prototype', prototype, false);
   setOwn(m, prototype, 'constructor', fn, false);
   for (const member of node.body.body) {
     if (member.type === 'StaticBlock') statics.push(member);
-    if (member.type === 'StaticBlock' || member.type === 'TSDeclareMethod' || member.type === 'TSIndexSignature') continue;
-    if (member.type === 'ClassAccessorProperty' || member.decorators?.length) return unsupportedClass('uses decorators');
-    if (('declare' in member && member.declare) || ('abstract' in member && member.abstract) || ('kind' in member && member.kind === 'constructor')) continue;
-    const key = evaluateKey(m, env, member.key, member.computed);
+    if (member.type === 'StaticBlock' || member.type === 'TSDeclareMethod' || member.type === 'TSIndexSignature')
+      continue;
+    if (member.type === 'ClassAccessorProperty' || member.decorators?.length)
+      return unsupportedClass('uses decorators');
+    if (
+      ('declare' in member && member.declare) ||
+      ('abstract' in member && member.abstract) ||
+      ('kind' in member && member.kind === 'constructor')
+    )
+      continue;
+    const key = evaluateKey(m, env, member.key, 'computed' in member && member.computed);
     if (!isConstant(key)) return unsupportedClass('has a computed key that is not static');
     if (t.isFunction(member)) {
       const holder = member.static ? fn : prototype;
@@ -66,10 +83,18 @@ export function initializeFields(m: Machine, fn: Obj, instance: Value): void {
 }
 
 export const constructorOf = (node: t.Class): t.ClassMethod | undefined =>
-  node.body.body.find((member): member is t.ClassMethod => member.type === 'ClassMethod' && member.kind === 'constructor');
+  node.body.body.find(
+    (member): member is t.ClassMethod => member.type === 'ClassMethod' && member.kind === 'constructor',
+  );
 
 /** What `new` does with a static function. `allocation` is the `new` expression. */
-export function constructStatically(m: Machine, fn: Obj, args: readonly Value[], newTarget: Obj, allocation: Site): Value {
+export function constructStatically(
+  m: Machine,
+  fn: Obj,
+  args: readonly Value[],
+  newTarget: Obj,
+  allocation: Site,
+): Value {
   const node = fn.closure?.node;
   const isDerived = t.isClass(node) && !!node.superClass;
   const method = t.isClass(node) ? constructorOf(node) : node;

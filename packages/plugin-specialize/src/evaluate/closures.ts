@@ -32,7 +32,9 @@ export function evaluateFunction(m: Machine, env: Env, node: t.Function, name: s
 }
 
 export const isConstructor = ({ node, bound }: Closure): boolean =>
-  !bound && (t.isClass(node) || ((node.type === 'FunctionDeclaration' || node.type === 'FunctionExpression') && !node.async && !node.generator));
+  !bound &&
+  (t.isClass(node) ||
+    ((node.type === 'FunctionDeclaration' || node.type === 'FunctionExpression') && !node.async && !node.generator));
 
 /** A function's `prototype`, made when first needed but dated to the function's birth. */
 export function prototypeProperty(m: Machine, fn: Obj): Content {
@@ -50,7 +52,13 @@ export function prototypeProperty(m: Machine, fn: Obj): Content {
 export function defineMember(m: Machine, holder: Obj, key: string, kind: string, fn: Value, enumerable: boolean): void {
   const before = readOwn(m, holder, key);
   const earlier = typeof before === 'object' && before?.kind === 'accessor' ? before : {};
-  setOwn(m, holder, key, kind === 'get' || kind === 'set' ? { ...earlier, kind: 'accessor', [kind]: fn } : fn, enumerable);
+  setOwn(
+    m,
+    holder,
+    key,
+    kind === 'get' || kind === 'set' ? { ...earlier, kind: 'accessor', [kind]: fn } : fn,
+    enumerable,
+  );
 }
 
 const obstacles = new WeakMap<t.Node, string | undefined>();
@@ -63,8 +71,13 @@ function obstacleAt(node: t.Node, { scopes }: SourceModule): string | undefined 
   if (node.type === 'CallExpression' && t.isIdentifier(unwrap(node.callee), { name: 'eval' })) return 'calls `eval`';
   const binding = node.type === 'Identifier' ? scopes.bindingOf(node) : undefined;
   if (!binding?.opaque || binding.scope.kind === 'program') return undefined;
-  if (binding.kind === 'param') return binding.reassigned && binding.scope.usesArguments && !binding.scope.strict ? 'assigns a parameter that `arguments` mirrors' : undefined;
-  return binding.kind === 'catch' || (binding.kind === 'function' && binding.scope.kind === 'block') ? `declares \`${binding.name}\` in a way that sloppy mode treats specially` : undefined;
+  if (binding.kind === 'param')
+    return binding.reassigned && binding.scope.usesArguments && !binding.scope.strict
+      ? 'assigns a parameter that `arguments` mirrors'
+      : undefined;
+  return binding.kind === 'catch' || (binding.kind === 'function' && binding.scope.kind === 'block')
+    ? `declares \`${binding.name}\` in a way that sloppy mode treats specially`
+    : undefined;
 }
 
 /** Why a function's body cannot be copied at all, if it cannot. */

@@ -13,8 +13,10 @@ export function evaluateEnum(m: Machine, env: Env, node: t.TSEnumDeclaration): V
     const isOwn = isMember(part) && part.object.type === 'Identifier' && part.object.name === node.id.name;
     const name = part.type === 'Identifier' ? part.name : isOwn ? memberName(part) : undefined;
     if (name !== undefined && members.has(name)) return members.get(name);
-    if (part.type === 'UnaryExpression') return (foldUnary(part.operator, constantOf(part.argument)) ?? unsupported(part)).value;
-    if (part.type === 'BinaryExpression') return (foldBinary(part.operator, constantOf(part.left), constantOf(part.right)) ?? unsupported(part)).value;
+    if (part.type === 'UnaryExpression')
+      return (foldUnary(part.operator, constantOf(part.argument)) ?? unsupported(part)).value;
+    if (part.type === 'BinaryExpression')
+      return (foldBinary(part.operator, constantOf(part.left), constantOf(part.right)) ?? unsupported(part)).value;
     const value = evaluate(m, env, part);
     return isConstant(value) ? value : unsupported(part);
   };

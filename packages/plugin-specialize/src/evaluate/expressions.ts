@@ -1,4 +1,14 @@
-import { ANY, isCall, isMember, isWrapper, NONEMPTY_STRING, t, UNKNOWN, unwrap, type BinaryOperator } from '@residuum/core';
+import {
+  ANY,
+  isCall,
+  isMember,
+  isWrapper,
+  NONEMPTY_STRING,
+  t,
+  UNKNOWN,
+  unwrap,
+  type BinaryOperator,
+} from '@residuum/core';
 import { createRegExp } from '../builtins/regexps';
 import { globalValue } from '../builtins/host';
 import { isVirtual } from '../machine/heap';
@@ -71,7 +81,12 @@ export function evaluate(m: Machine, env: Env, node: t.Node, name = ''): Value {
     case 'LogicalExpression':
       return shortCircuit(m, node.operator, evaluate(m, env, node.left), () => evaluate(m, env, node.right));
     case 'ConditionalExpression':
-      return branch(m, evaluate(m, env, node.test), () => evaluate(m, env, node.consequent), () => evaluate(m, env, node.alternate));
+      return branch(
+        m,
+        evaluate(m, env, node.test),
+        () => evaluate(m, env, node.consequent),
+        () => evaluate(m, env, node.alternate),
+      );
     case 'SequenceExpression':
       return node.expressions.map((part) => evaluate(m, env, part)).at(-1);
     case 'AssignmentExpression':
@@ -96,7 +111,11 @@ export function evaluate(m: Machine, env: Env, node: t.Node, name = ''): Value {
     case 'YieldExpression': {
       const argument = node.argument ? residualize(m, evaluate(m, env, node.argument)) : null;
       locate(m, env, node);
-      return m.emit({ ...node, argument, leadingComments: null, trailingComments: null } as t.Expression, { type: ANY, effects: UNKNOWN }, 'result');
+      return m.emit(
+        { ...node, argument, leadingComments: null, trailingComments: null } as t.Expression,
+        { type: ANY, effects: UNKNOWN },
+        'result',
+      );
     }
     case 'JSXElement':
     case 'JSXFragment':
@@ -134,7 +153,13 @@ function evaluateUnary(m: Machine, env: Env, node: t.UnaryExpression): Value {
   const argument = unwrap(node.argument);
   if (node.operator === 'delete') {
     if (argument.type !== 'MemberExpression') return unsupported(node);
-    return deleteProperty(m, evaluate(m, env, argument.object), evaluateKey(m, env, argument.property, argument.computed), env, node);
+    return deleteProperty(
+      m,
+      evaluate(m, env, argument.object),
+      evaluateKey(m, env, argument.property, argument.computed),
+      env,
+      node,
+    );
   }
   const global = node.operator === 'typeof' ? env.module.scopes.globalName(argument) : undefined;
   if (global && global !== 'arguments' && globalValue(m, env.module, global) === ABSENT) {
@@ -158,7 +183,8 @@ function evaluateAssignment(m: Machine, env: Env, node: t.AssignmentExpression):
   const reference = referenceTo(m, env, left);
   const operator = node.operator.slice(0, -1);
   if (operator === '') return store(evaluate(m, env, right, name), reference.set);
-  if (/^(&&|\|\||\?\?)$/.test(operator)) return shortCircuit(m, operator, reference.get(), () => store(evaluate(m, env, right, name), reference.set));
+  if (/^(&&|\|\||\?\?)$/.test(operator))
+    return shortCircuit(m, operator, reference.get(), () => store(evaluate(m, env, right, name), reference.set));
   const [before, operand] = [reference.get(), evaluate(m, env, right)];
   locate(m, env, node);
   return store(applyBinary(m, operator as BinaryOperator, before, operand), reference.set);
@@ -180,7 +206,15 @@ function evaluateLink(m: Machine, env: Env, node: t.Node, rest: Rest): Value {
     m.world.noteEvaluated(node);
     return rest(callValue(m, value, self, args), undefined);
   };
-  const guarded: Rest = (value, self) => (node.optional ? branch(m, isNullish(m, value), () => undefined, () => step(value, self)) : step(value, self));
+  const guarded: Rest = (value, self) =>
+    node.optional
+      ? branch(
+          m,
+          isNullish(m, value),
+          () => undefined,
+          () => step(value, self),
+        )
+      : step(value, self);
   const inner = unwrap(head);
   const continues = node.type.startsWith('Optional') || !inner.type.startsWith('Optional');
   if (continues) return evaluateLink(m, env, inner, guarded);
@@ -212,7 +246,8 @@ function evaluateSuper(m: Machine, env: Env, node: t.Node, rest: Rest): Value {
     return rest(getProperty(m, home.proto, evaluateKey(m, env, node.property, node.computed), object), object);
   }
   const args = isCall(node) ? evaluateArguments(m, env, node.arguments) : [];
-  if (!fn?.closure || !isObj(newTarget) || !allocation || !hasNoSpread(args) || m.read(self) !== ABSENT) return unsupported(node);
+  if (!fn?.closure || !isObj(newTarget) || !allocation || !hasNoSpread(args) || m.read(self) !== ABSENT)
+    return unsupported(node);
   const instance = constructParent(m, fn, args, newTarget, allocation);
   m.write(self, instance);
   assignParameterProperties(m, env, functionNodeOf(fn.closure), instance);

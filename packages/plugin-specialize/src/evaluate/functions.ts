@@ -1,4 +1,15 @@
-import { ALLOCATES, ANY, FUNCTION, literal, NONE, SHARED_ARRAY, t, UNKNOWN, valueParameters, walk } from '@residuum/core';
+import {
+  ALLOCATES,
+  ANY,
+  FUNCTION,
+  literal,
+  NONE,
+  SHARED_ARRAY,
+  t,
+  UNKNOWN,
+  valueParameters,
+  walk,
+} from '@residuum/core';
 import type { Body } from '../machine/context';
 import { ownKeys } from '../machine/heap';
 import type { Machine } from '../machine/machine';
@@ -14,16 +25,26 @@ export const parameter = (m: Machine, hint: string, type = ANY): Dynamic => m.dy
 export function parameterHint(node: t.Function, index: number): string {
   const params = valueParameters(node);
   const param = params[index] ?? params.at(-1);
-  const target = param?.type === 'AssignmentPattern' ? param.left : param?.type === 'RestElement' ? param.argument : param;
+  const target =
+    param?.type === 'AssignmentPattern' ? param.left : param?.type === 'RestElement' ? param.argument : param;
   if (target?.type !== 'Identifier') return target?.type === 'ArrayPattern' ? 'items' : 'value';
-  return param?.type === 'RestElement' ? target.name.replace(/(?<=..)s$/, '') : index < params.length ? target.name : 'extra';
+  return param?.type === 'RestElement'
+    ? target.name.replace(/(?<=..)s$/, '')
+    : index < params.length
+      ? target.name
+      : 'extra';
 }
 
 /**
  * Evaluates the body of a function that will exist at run time. It may run at any later time, so it
  * must not write what is older, and what it reads must not be written afterwards.
  */
-export function residualBody(m: Machine, node: t.Node, run: () => boolean, reads = new Map<Slot, unknown>()): t.BlockStatement {
+export function residualBody(
+  m: Machine,
+  node: t.Node,
+  run: () => boolean,
+  reads = new Map<Slot, unknown>(),
+): t.BlockStatement {
   const { at, position, risks } = m;
   const version = m.store.snapshot();
   const start = m.store.tick();
@@ -45,11 +66,14 @@ export function runAsBody(m: Machine, invocation: Invocation): boolean {
 }
 
 /** `this`, `arguments` and `new.target` belong to the function, so they are copied before any nested one sees them. */
-const own = (m: Machine, expression: t.Expression, hint: string): Dynamic => m.emit(expression, { type: ANY, effects: NONE }, hint);
+const own = (m: Machine, expression: t.Expression, hint: string): Dynamic =>
+  m.emit(expression, { type: ANY, effects: NONE }, hint);
 
 function checkBuildable(m: Machine, fn: Obj, node: t.Function | t.Class): asserts node is t.Function {
-  if (t.isClass(node)) throw new Unsupported('a class is needed at run time', 'Declare the class at the top level of the file.');
-  if (fn.closure?.bound || ownKeys(m, fn).length > 0 || fn.properties.get('prototype')?.state instanceof Object) m.marks.demote([fn.site]);
+  if (t.isClass(node))
+    throw new Unsupported('a class is needed at run time', 'Declare the class at the top level of the file.');
+  if (fn.closure?.bound || ownKeys(m, fn).length > 0 || fn.properties.get('prototype')?.state instanceof Object)
+    m.marks.demote([fn.site]);
   checkGenerator(node);
 }
 
@@ -62,7 +86,9 @@ export function buildClosure(m: Machine, fn: Obj): Dynamic {
   m.write(fn.real, real);
   const declared = valueParameters(node);
   const values = declared.map((param, index) =>
-    param.type === 'RestElement' ? parameter(m, `${parameterHint(node, index)}s`, SHARED_ARRAY) : parameter(m, parameterHint(node, index)),
+    param.type === 'RestElement'
+      ? parameter(m, `${parameterHint(node, index)}s`, SHARED_ARRAY)
+      : parameter(m, parameterHint(node, index)),
   );
   const firstOptional = declared.findIndex((param) => param.type === 'AssignmentPattern');
   const params = values.map(({ variable }, index) => {
@@ -79,11 +105,14 @@ export function buildClosure(m: Machine, fn: Obj): Dynamic {
       args: values,
       rest: values.at(-1),
       self: !isArrow && scope.usesThis ? own(m, t.thisExpression(), 'self') : undefined,
-      newTarget: !isArrow && scope.usesThis ? own(m, t.metaProperty(named('new'), named('target')), 'newTarget') : undefined,
+      newTarget:
+        !isArrow && scope.usesThis ? own(m, t.metaProperty(named('new'), named('target')), 'newTarget') : undefined,
       argumentsObject: !isArrow && scope.usesArguments ? own(m, named('arguments'), 'args') : undefined,
     }),
   );
-  const built = isArrow ? t.arrowFunctionExpression(params, body, node.async) : t.functionExpression(null, params, body, node.generator, node.async);
+  const built = isArrow
+    ? t.arrowFunctionExpression(params, body, node.async)
+    : t.functionExpression(null, params, body, node.generator, node.async);
   m.residual.noteFunction(built, birth);
   m.residual.closures.set(built, { name, isMethod: t.isMethod(node) });
   snapshotCaptures(m, built, real.variable);
@@ -97,7 +126,8 @@ function snapshotCaptures(m: Machine, closure: t.Function, self: Variable): void
   walk(closure, (node) => {
     const variable = m.residual.variableOf(node);
     if (!variable || !('name' in node) || variable.order > self.order || !variable.assigned) return;
-    const repeats = variable.kind === 'carried' || (variable.loopDepth > 0 && /temporary|joined|native/.test(variable.kind));
+    const repeats =
+      variable.kind === 'carried' || (variable.loopDepth > 0 && /temporary|joined|native/.test(variable.kind));
     if (!repeats) return;
     if (!copies.has(variable)) {
       const copy = m.variable('snapshot', variable.hint, variable.type);
@@ -118,7 +148,8 @@ interface Specialization {
 const createSpecializations = (): Map<Obj, Specialization[]> => new Map();
 
 export const haveSameStaticParts = (first: readonly Value[], second: readonly Value[]): boolean =>
-  first.length === second.length && first.every((value, i) => (isDynamic(value) ? isDynamic(second[i]) : Object.is(value, second[i])));
+  first.length === second.length &&
+  first.every((value, i) => (isDynamic(value) ? isDynamic(second[i]) : Object.is(value, second[i])));
 
 function stillHolds(m: Machine, { reads }: Specialization): boolean {
   m.step(reads.size);
@@ -142,7 +173,9 @@ function specialize(m: Machine, fn: Obj, operands: readonly Value[]): Specializa
   const entry = { fn, operands, variable: m.variable('function', closure.name || 'step', FUNCTION), reads };
   table.set(fn, made);
   made.push(entry);
-  const [self, ...args] = operands.map((value, i) => (isDynamic(value) ? parameter(m, i === 0 ? 'self' : parameterHint(node, i - 1)) : value));
+  const [self, ...args] = operands.map((value, i) =>
+    isDynamic(value) ? parameter(m, i === 0 ? 'self' : parameterHint(node, i - 1)) : value,
+  );
   const params = [self, ...args].filter(isDynamic).map(({ variable }) => use(variable));
   const declaration = t.functionDeclaration(use(entry.variable), params, block([]), node.generator, node.async);
   m.residual.functions.push(declaration);

@@ -26,9 +26,10 @@ export const listCursor = (m: Machine, site: Site, items: readonly Value[]): Cur
 
 /** Sees items that are added on the way, as the built-in iterators do. */
 export function collectionCursor(m: Machine, source: Obj, view: View, site: Site): Cursor {
+  const origin = source.site;
   let seen: readonly Value[] = [];
   return cursorOver(m, site, (index) => {
-    if (!isWhollyVirtual(m, source)) return m.marks.demote([source.site]);
+    if (!isWhollyVirtual(m, source)) return m.marks.demote([origin]);
     const keys = entryKeys(m, source);
     if (keys !== seen && seen.slice(0, index).some((key, i) => !Object.is(key, keys[i]))) m.marks.demote([source.site]);
     if (keys !== seen) m.step(keys.length);
@@ -36,8 +37,15 @@ export function collectionCursor(m: Machine, source: Obj, view: View, site: Site
     if (index >= (source.entries ? keys.length : lengthOf(m, source))) return ABSENT;
     const key = source.entries ? keys[index] : index;
     if (view === 'keys') return key;
-    const value = source.shape === 'set' ? key : source.entries ? (readEntry(m, source, key) as Value) : getProperty(m, source, key);
-    return view === 'values' ? value : born(m, createArray(m, { source: source.site.source, context: ~site.context }, [key, value]));
+    const value =
+      source.shape === 'set'
+        ? key
+        : source.entries
+          ? (readEntry(m, source, key) as Value)
+          : getProperty(m, source, key);
+    return view === 'values'
+      ? value
+      : born(m, createArray(m, { source: source.site.source, context: ~site.context }, [key, value]));
   });
 }
 
@@ -47,12 +55,18 @@ export function createIterator(m: Machine, site: Site, next: Cursor): Obj {
 
 /** How to iterate over a value at compile time, if that can be done. */
 export function cursorOf(m: Machine, iterable: Value): Cursor | undefined {
-  if (typeof iterable === 'string') return m.world.isIntact('String.prototype.*') ? listCursor(m, m.site(m.call), [...iterable]) : undefined;
+  if (typeof iterable === 'string')
+    return m.world.isIntact('String.prototype.*') ? listCursor(m, m.site(m.call), [...iterable]) : undefined;
   if (!isWhollyVirtual(m, iterable)) return undefined;
   if (iterable.next && iterable.existing) throw new Unsupported('an iterator lives on between calls');
   if (iterable.next) return iterable.next;
-  const isIterable = (isIndexed(iterable) || !!iterable.entries) && isBuiltin(iterable.proto) && m.world.isIntact(`${iterable.proto.path}.*`);
-  return isIterable ? collectionCursor(m, iterable, iterable.shape === 'map' ? 'entries' : 'values', iterable.site) : undefined;
+  const isIterable =
+    (isIndexed(iterable) || !!iterable.entries) &&
+    isBuiltin(iterable.proto) &&
+    m.world.isIntact(`${iterable.proto.path}.*`);
+  return isIterable
+    ? collectionCursor(m, iterable, iterable.shape === 'map' ? 'entries' : 'values', iterable.site)
+    : undefined;
 }
 
 export function drain(m: Machine, cursor: Cursor): Value[] {

@@ -19,9 +19,12 @@ export function evaluateJsx(m: Machine, env: Env, node: t.JSXElement | t.JSXFrag
   const tag = node.type === 'JSXElement' ? componentName(m, env, node.openingElement.name) : undefined;
   const element = copyTree(node, (part) => {
     if (part.type === 'JSXSpreadChild') return unsupported(part);
-    if (node.type === 'JSXElement' && tag && (part === node.openingElement.name || part === node.closingElement?.name)) return t.jsxIdentifier(tag);
-    if (part !== node && (part.type === 'JSXElement' || part.type === 'JSXFragment')) return container(evaluate(m, env, part));
-    if (part.type === 'JSXExpressionContainer' && part.expression.type !== 'JSXEmptyExpression') return container(evaluate(m, env, part.expression));
+    if (node.type === 'JSXElement' && tag && (part === node.openingElement.name || part === node.closingElement?.name))
+      return t.jsxIdentifier(tag);
+    if (part !== node && (part.type === 'JSXElement' || part.type === 'JSXFragment'))
+      return container(evaluate(m, env, part));
+    if (part.type === 'JSXExpressionContainer' && part.expression.type !== 'JSXEmptyExpression')
+      return container(evaluate(m, env, part.expression));
     if (part.type !== 'JSXSpreadAttribute') return undefined;
     const copy = t.objectExpression([t.spreadElement(residualize(m, evaluate(m, env, part.argument)))]);
     return t.jsxSpreadAttribute(residualize(m, m.emit(copy, { type: SHARED_OBJECT, effects: UNKNOWN }, 'props')));
@@ -32,7 +35,8 @@ export function evaluateJsx(m: Machine, env: Env, node: t.JSXElement | t.JSXFrag
 }
 
 function componentValue(m: Machine, env: Env, name: t.Node): Value {
-  if (name.type === 'JSXMemberExpression') return getProperty(m, componentValue(m, env, name.object), name.property.name);
+  if (name.type === 'JSXMemberExpression')
+    return getProperty(m, componentValue(m, env, name.object), name.property.name);
   return name.type === 'JSXIdentifier' && name.name !== 'this' ? readVariable(m, env, name) : unsupported(name);
 }
 
@@ -40,7 +44,10 @@ function componentValue(m: Machine, env: Env, name: t.Node): Value {
 function componentName(m: Machine, env: Env, name: t.Node): string | undefined {
   if (name.type !== 'JSXMemberExpression' && !env.module.scopes.referenceOf(name)) return undefined;
   const last = name.type === 'JSXMemberExpression' ? name.property : (name as t.JSXIdentifier);
-  const variable = m.variable('snapshot', last.name.replace(/^[a-z]/, (letter) => letter.toUpperCase()));
+  const variable = m.variable(
+    'snapshot',
+    last.name.replace(/^[a-z]/, (letter) => letter.toUpperCase()),
+  );
   m.emit(residualize(m, componentValue(m, env, name)), { type: ANY, effects: 0 }, '', variable);
   return variable.id;
 }

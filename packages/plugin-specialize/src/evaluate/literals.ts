@@ -24,15 +24,23 @@ function spread(m: Machine, iterable: Value): readonly Argument[] {
 }
 
 export const evaluateArguments = (m: Machine, env: Env, nodes: readonly t.Node[]): Argument[] =>
-  nodes.flatMap((node) => (node.type === 'SpreadElement' ? spread(m, evaluate(m, env, node.argument)) : [evaluate(m, env, node)]));
+  nodes.flatMap((node) =>
+    node.type === 'SpreadElement' ? spread(m, evaluate(m, env, node.argument)) : [evaluate(m, env, node)],
+  );
 
 export function evaluateArray(m: Machine, env: Env, node: t.ArrayExpression): Value {
-  const items = node.elements.flatMap<Argument | typeof ABSENT>((element) => (element ? evaluateArguments(m, env, [element]) : [ABSENT]));
+  const items = node.elements.flatMap<Argument | typeof ABSENT>((element) =>
+    element ? evaluateArguments(m, env, [element]) : [ABSENT],
+  );
   checkLength(m, items.length);
   if (hasNoSpread(items as Argument[])) return born(m, createArray(m, m.site(node), items as Value[]));
   const elementOf = (item: Value | Spread): t.Expression | t.SpreadElement =>
     isSpread(item) ? t.spreadElement(residualize(m, item.items)) : residualize(m, item);
-  return m.emit(t.arrayExpression(items.map((item) => (item === ABSENT ? null : elementOf(item)))), { type: SHARED_ARRAY, effects: ALLOCATES }, 'items');
+  return m.emit(
+    t.arrayExpression(items.map((item) => (item === ABSENT ? null : elementOf(item)))),
+    { type: SHARED_ARRAY, effects: ALLOCATES },
+    'items',
+  );
 }
 
 type Part = { key: Value; kind: string; value: Value } | { spread: Value } | { proto: Value };
@@ -49,8 +57,14 @@ export function toPropertyKey(m: Machine, key: Value): Value {
 }
 
 function spreadParts(m: Machine, source: Value): Part[] {
-  if (isConstant(source)) return Object.entries(Object(source) as Record<string, string>).map(([key, value]) => ({ key, kind: 'init', value }));
-  if (isWhollyVirtual(m, source)) return ownKeys(m, source).map((key) => ({ key, kind: 'init', value: getProperty(m, source, key) }));
+  if (isConstant(source))
+    return Object.entries(Object(source) as Record<string, string>).map(([key, value]) => ({
+      key,
+      kind: 'init',
+      value,
+    }));
+  if (isWhollyVirtual(m, source))
+    return ownKeys(m, source).map((key) => ({ key, kind: 'init', value: getProperty(m, source, key) }));
   const copy = t.objectExpression([t.spreadElement(residualize(m, source))]);
   return [{ spread: m.emit(copy, { type: SHARED_OBJECT, effects: UNKNOWN }, 'fields') }];
 }
@@ -59,7 +73,8 @@ function evaluateMember(m: Machine, env: Env, member: t.ObjectExpression['proper
   if (member.type === 'SpreadElement') return spreadParts(m, evaluate(m, env, member.argument));
   const key = toPropertyKey(m, evaluateKey(m, env, member.key, member.computed));
   const name = typeof key === 'string' ? key : '';
-  if (member.type === 'ObjectMethod') return [{ key, kind: member.kind, value: evaluateFunction(m, env, member, name) }];
+  if (member.type === 'ObjectMethod')
+    return [{ key, kind: member.kind, value: evaluateFunction(m, env, member, name) }];
   const isPrototype = key === '__proto__' && !member.computed && !member.shorthand;
   const value = evaluate(m, env, member.value, isPrototype ? '' : name);
   const isAnonymous = t.isFunction(core.unwrap(member.value)) && isObj(value) && value.closure?.name === '';
@@ -71,7 +86,9 @@ export function evaluateObject(m: Machine, env: Env, node: t.ObjectExpression): 
   const site = m.site(node);
   const proto = parts.find((part) => 'proto' in part)?.proto;
   const hasStaticProto = proto === null || isObj(proto) || isBuiltin(proto);
-  const isStatic = parts.every((part) => ('proto' in part ? hasStaticProto : 'key' in part && typeof part.key === 'string'));
+  const isStatic = parts.every((part) =>
+    'proto' in part ? hasStaticProto : 'key' in part && typeof part.key === 'string',
+  );
   if (!isStatic || m.marks.dynamic.has(site)) return emitObject(m, parts);
   return assemble(m, site, parts, hasStaticProto ? proto : undefined);
 }
@@ -80,7 +97,8 @@ function assemble(m: Machine, site: Site, parts: readonly Part[], proto: Obj['pr
   const object = createObject(m, 'plain', site, proto);
   for (const part of parts) {
     if (!('key' in part)) continue;
-    if (part.kind === 'get' || part.kind === 'set') defineMember(m, object, String(part.key), part.kind, part.value, true);
+    if (part.kind === 'get' || part.kind === 'set')
+      defineMember(m, object, String(part.key), part.kind, part.value, true);
     else setOwn(m, object, String(part.key), part.value);
   }
   return object;
@@ -91,8 +109,12 @@ function inlineFunction(m: Machine, value: Value): t.FunctionExpression | t.Arro
   if (!isObj(value) || value.bornReal) throw new Unsupported('an accessor is needed at run time before its object');
   residualize(m, value);
   const statement = m.code.pop();
-  const built = t.isExpressionStatement(statement) && t.isAssignmentExpression(statement.expression) ? statement.expression.right : undefined;
-  if (!t.isFunctionExpression(built) && !t.isArrowFunctionExpression(built)) throw new Error('a closure was not emitted last');
+  const built =
+    t.isExpressionStatement(statement) && t.isAssignmentExpression(statement.expression)
+      ? statement.expression.right
+      : undefined;
+  if (!t.isFunctionExpression(built) && !t.isArrowFunctionExpression(built))
+    throw new Error('a closure was not emitted last');
   m.residual.closures.delete(built);
   return built;
 }
@@ -104,9 +126,18 @@ function emitObject(m: Machine, parts: readonly Part[]): Value {
     const { key, kind, value } = part;
     const isPlain = kind === 'init' || (typeof key === 'string' && kind !== 'get' && kind !== 'set');
     const content = isPlain ? residualize(m, value) : inlineFunction(m, value);
-    const entry = typeof key === 'string' ? property(key, content) : t.objectProperty(residualize(m, key), content, true);
+    const entry =
+      typeof key === 'string' ? property(key, content) : t.objectProperty(residualize(m, key), content, true);
     if (isPlain || kind === 'anonymous' || content.type !== 'FunctionExpression') return entry;
-    return t.objectMethod(kind as 'get', entry.key as t.Expression, content.params, content.body, entry.computed, content.generator, content.async);
+    return t.objectMethod(
+      kind as 'get',
+      entry.key as t.Expression,
+      content.params,
+      content.body,
+      entry.computed,
+      content.generator,
+      content.async,
+    );
   });
   return m.emit(t.objectExpression(properties), { type: SHARED_OBJECT, effects: ALLOCATES }, 'object');
 }

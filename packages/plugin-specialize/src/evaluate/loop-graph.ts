@@ -36,10 +36,13 @@ interface Plan {
 /** Whether the first static lookup of a pass used this value, as `program[pc++]` and `program[++pc]` do. */
 export function isFetchedAt(lookup: Machine['firstLookup'], value: unknown): boolean {
   if (!lookup?.found) return false;
-  return typeof value === 'number' ? lookup.key === value || lookup.key === value + 1 : typeof value === 'string' && lookup.key === value;
+  return typeof value === 'number'
+    ? lookup.key === value || lookup.key === value + 1
+    : typeof value === 'string' && lookup.key === value;
 }
 
-const widen = (type: Type): Type => [NUMBER, STRING, BOOLEAN, BIGINT].reduce((all, kind) => (type & kind ? all | kind : all), shared(type));
+const widen = (type: Type): Type =>
+  [NUMBER, STRING, BOOLEAN, BIGINT].reduce((all, kind) => (type & kind ? all | kind : all), shared(type));
 
 /**
  * Emits a loop that stays. Slots that differ between visits to its head become variables. With a
@@ -92,7 +95,11 @@ class Attempt {
         m.firstLookup = undefined;
         if (this.pass()) this.comeBack(m.firstLookup);
       });
-      if (plan.counter && (m.size - this.size > m.limits.maxSize / 2 || m.marks.steps - this.steps > m.limits.maxSteps / 6)) this.dropCounter();
+      if (
+        plan.counter &&
+        (m.size - this.size > m.limits.maxSize / 2 || m.marks.steps - this.steps > m.limits.maxSteps / 6)
+      )
+        this.dropCounter();
     }
     if (!this.settled) return false;
     m.at = at;
@@ -126,7 +133,8 @@ class Attempt {
   private comeBack(lookup: Machine['firstLookup']): void {
     const { m, plan, current } = this;
     if (!current) return;
-    if (plan.counter && !isFetchedAt(lookup, this.stateAt(current, plan.counter) ?? plan.counter.state)) this.dropCounter();
+    if (plan.counter && !isFetchedAt(lookup, this.stateAt(current, plan.counter) ?? plan.counter.state))
+      this.dropCounter();
     if (!plan.counter && plan.mayHaveCounter) {
       plan.mayHaveCounter = false;
       plan.counter = [...this.loop.written.keys()].find((slot) => {
@@ -142,13 +150,16 @@ class Attempt {
   private split(): boolean {
     const { m, plan } = this;
     const state = plan.counter && m.peek(plan.counter);
-    const choice = isDynamic(state) && !isConstant(sharpen(m, state)) && state.choice ? remainingChoice(m, state.choice) : undefined;
+    const choice =
+      isDynamic(state) && !isConstant(sharpen(m, state)) && state.choice ? remainingChoice(m, state.choice) : undefined;
     if (!isChoice(choice)) return (this.arrive(), false);
     const selector = choice.join.condition && choice.options.length === 2 ? undefined : choice.join.selector();
     const from = (index: number, { join, options }: Choice): boolean => {
       const choose = (): boolean => (m.store.set(join.chosen, index), this.split());
       if (index === options.length - 1) return choose();
-      return branchStatements(m, selector ? applyBinary(m, '===', selector, index) : join.condition, choose, () => from(index + 1, choice));
+      return branchStatements(m, selector ? applyBinary(m, '===', selector, index) : join.condition, choose, () =>
+        from(index + 1, choice),
+      );
     };
     return from(0, choice);
   }
@@ -180,7 +191,9 @@ class Attempt {
     const differing = this.plan.differing.get(key);
     const here = m.store.snapshot();
     for (const slot of differing?.keys() ?? []) if (!loop.written.has(slot)) loop.written.set(slot, slot.state);
-    const states = new Map([...loop.written.keys()].map((slot) => [slot, slot.role === 'value' ? this.stateOf(slot) : slot.state]));
+    const states = new Map(
+      [...loop.written.keys()].map((slot) => [slot, slot.role === 'value' ? this.stateOf(slot) : slot.state]),
+    );
     if (this.plan.counter) states.set(this.plan.counter, this.stateOf(this.plan.counter));
     const variables = new Map<Slot, Variable>();
     // What one way in has shown about run-time values need not hold on the others.
@@ -209,8 +222,11 @@ class Attempt {
       if (before instanceof Conflict) continue;
       const states = [this.stateAt(head, slot), this.stateOf(slot)];
       if (before === undefined && (Object.is(states[0], states[1]) || isSameKeyList(states[0], states[1]))) continue;
-      const typeOfState = (state: Value, index: number): Type => (isDynamic(state) && index === 0 ? state.variable.type : typeOf(m, state));
-      const found = conflictIn(slot, states) ?? widen((states as Value[]).map(typeOfState).reduce((a, b) => a | b, before ?? NEVER));
+      const typeOfState = (state: Value, index: number): Type =>
+        isDynamic(state) && index === 0 ? state.variable.type : typeOf(m, state);
+      const found =
+        conflictIn(slot, states) ??
+        widen((states as Value[]).map(typeOfState).reduce((a, b) => a | b, before ?? NEVER));
       if (before !== undefined && typeof found === 'number' && isSubtype(found, before)) continue;
       differing.set(slot, found);
       this.settled = false;
@@ -233,10 +249,16 @@ class Attempt {
       if (needed instanceof Conflict || (isDynamic(value) && value.variable === variable)) return [];
       const order = isDynamic(value) ? value.variable.order : m.residual.count;
       if (isDynamic(value) && targets.has(value.variable)) {
-        value = m.emit(use(value.variable), { type: value.variable.type, effects: NONE }, '', m.variable('snapshot', 'previous'));
+        value = m.emit(
+          use(value.variable),
+          { type: value.variable.type, effects: NONE },
+          '',
+          m.variable('snapshot', 'previous'),
+        );
       }
       return [{ variable, value, order }];
     });
-    for (const { variable, value } of moves.sort((a, b) => a.order - b.order)) m.push(define(variable, residualize(m, value)));
+    for (const { variable, value } of moves.sort((a, b) => a.order - b.order))
+      m.push(define(variable, residualize(m, value)));
   }
 }

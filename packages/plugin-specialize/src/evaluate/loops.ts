@@ -28,7 +28,8 @@ const DYNAMIC_TEST = Symbol('dynamic test');
 const MAX_COUNTING_SIZE = 160;
 
 export function executeLoop(m: Machine, env: Env, node: t.Loop, labels: readonly string[]): boolean {
-  const body = (inner: Env): boolean => withExit(m, 'continue', [undefined, ...labels], labels[0] ?? 'next', () => execute(m, inner, node.body));
+  const body = (inner: Env): boolean =>
+    withExit(m, 'continue', [undefined, ...labels], labels[0] ?? 'next', () => execute(m, inner, node.body));
   return withExit(m, 'break', [undefined], labels[0] ?? 'loop', (exit) => {
     if (node.type === 'ForInStatement' || node.type === 'ForOfStatement') executeForEach(m, env, node, body, exit);
     else executeConditional(m, env, node, body, exit);
@@ -83,14 +84,33 @@ function jumpsOnData(m: Machine, { written }: ActiveLoop, before: readonly unkno
 }
 
 /** `for (let …)` gives each pass its own variables, which matters only to closures. */
-function perPass(m: Machine, outer: Env, node: t.ForStatement): { env: Env; enter: () => Env; leave: (from: Env) => void } {
+function perPass(
+  m: Machine,
+  outer: Env,
+  node: t.ForStatement,
+): { env: Env; enter: () => Env; leave: (from: Env) => void } {
   const scope = outer.module.scopes.scopeOf(node);
   const env = enterScope(m, outer, scope);
   if (node.init) void (t.isExpression(node.init) ? evaluate(m, env, node.init) : execute(m, env, node.init));
   const bindings = [...(scope.bindings?.values() ?? [])];
-  if (!bindings.some(({ captured, kind }) => captured && kind === 'let')) return { env, enter: () => env, leave: () => {} };
-  if (bindings.some(({ references }) => references.some((reference) => reference.scope.fn !== scope.fn && !outer.module.isInside(reference.node, (ancestor) => ancestor === node.body)))) unsupported(node);
-  const carriers = new Map<Binding, Cell>(bindings.map((binding) => [binding, new Slot<Content>(undefined, m.store.tick(), m.site(binding.identifier), 'value', binding.name)]));
+  if (!bindings.some(({ captured, kind }) => captured && kind === 'let'))
+    return { env, enter: () => env, leave: () => {} };
+  if (
+    bindings.some(({ references }) =>
+      references.some(
+        (reference) =>
+          reference.scope.fn !== scope.fn &&
+          !outer.module.isInside(reference.node, (ancestor) => ancestor === node.body),
+      ),
+    )
+  )
+    unsupported(node);
+  const carriers = new Map<Binding, Cell>(
+    bindings.map((binding) => [
+      binding,
+      new Slot<Content>(undefined, m.store.tick(), m.site(binding.identifier), 'value', binding.name),
+    ]),
+  );
   const carried: Env = { ...env, cells: carriers };
   const copy = (from: Env, to: Env): Env => {
     for (const binding of bindings) {
@@ -100,16 +120,32 @@ function perPass(m: Machine, outer: Env, node: t.ForStatement): { env: Env; ente
     }
     return to;
   };
-  return { env: copy(env, carried), enter: () => copy(carried, enterScope(m, outer, scope)), leave: (from) => void copy(from, carried) };
+  return {
+    env: copy(env, carried),
+    enter: () => copy(carried, enterScope(m, outer, scope)),
+    leave: (from) => void copy(from, carried),
+  };
 }
 
-function executeConditional(m: Machine, outer: Env, node: t.ForStatement | t.While, body: (env: Env) => boolean, exit: Join): void {
-  const variables = node.type === 'ForStatement' ? perPass(m, outer, node) : { env: outer, enter: () => outer, leave: () => {} };
+function executeConditional(
+  m: Machine,
+  outer: Env,
+  node: t.ForStatement | t.While,
+  body: (env: Env) => boolean,
+  exit: Join,
+): void {
+  const variables =
+    node.type === 'ForStatement' ? perPass(m, outer, node) : { env: outer, enter: () => outer, leave: () => {} };
   let unrolling = true;
   const passes = (env: Env): boolean => {
     const test = node.test ? evaluate(m, env, node.test) : true;
     if (unrolling && truthOf(m, test) === undefined) throw DYNAMIC_TEST;
-    return branchStatements(m, test, () => true, () => (exit.arrive(undefined, 'jumps'), false));
+    return branchStatements(
+      m,
+      test,
+      () => true,
+      () => (exit.arrive(undefined, 'jumps'), false),
+    );
   };
   const pass: Pass = () => {
     const env = variables.enter();
@@ -127,13 +163,20 @@ function executeConditional(m: Machine, outer: Env, node: t.ForStatement | t.Whi
 
 /** Only where no inherited key can be enumerable. A key that is deleted on the way is skipped. */
 function keyCursor(m: Machine, object: Value): Cursor | undefined {
-  if (!isWhollyVirtual(m, object) || !m.world.isWhollyIntact('Object.prototype') || !m.world.isWhollyIntact('Array.prototype')) return undefined;
-  if (object.proto !== null && object.proto !== builtin('Object.prototype') && object.shape !== 'array') return undefined;
-  const next = listCursor(m, object.site, ownKeys(m, object));
+  if (
+    !isWhollyVirtual(m, object) ||
+    !m.world.isWhollyIntact('Object.prototype') ||
+    !m.world.isWhollyIntact('Array.prototype')
+  )
+    return undefined;
+  if (object.proto !== null && object.proto !== builtin('Object.prototype') && object.shape !== 'array')
+    return undefined;
+  const { site } = object;
+  const next = listCursor(m, site, ownKeys(m, object));
   return () => {
     let key = next();
     while (key !== ABSENT) {
-      if (!isWhollyVirtual(m, object)) m.marks.demote([object.site]);
+      if (!isWhollyVirtual(m, object)) m.marks.demote([site]);
       if (readOwn(m, object, String(key)) !== ABSENT) break;
       key = next();
     }
@@ -166,13 +209,18 @@ function executeForEach(m: Machine, outer: Env, node: t.ForXStatement, body: (en
   // A Map hands out its parts in pairs, which are not followed.
   if (isObj(source) ? source.shape === 'map' : holds) holds?.forEach((object) => noteEscape(m, object));
   let item = parameter(m, 'item');
-  const pass: Pass = () => passOver((item = { ...parameter(m, target.type === 'Identifier' ? target.name : 'item', isKeys ? STRING : ANY), holds }));
+  const pass: Pass = () =>
+    passOver(
+      (item = { ...parameter(m, target.type === 'Identifier' ? target.name : 'item', isKeys ? STRING : ANY), holds }),
+    );
   emitLoop(m, pass, {
     exit,
     wrap: (code) => {
       item.variable.isBlockScoped = true;
       const left = t.variableDeclaration('const', [t.variableDeclarator(use(item.variable))]);
-      return isKeys ? t.forInStatement(left, iterable, block(code)) : t.forOfStatement(left, iterable, block(code), node.await);
+      return isKeys
+        ? t.forInStatement(left, iterable, block(code))
+        : t.forOfStatement(left, iterable, block(code), node.await);
     },
   });
 }

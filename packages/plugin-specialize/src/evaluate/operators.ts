@@ -1,5 +1,18 @@
 import * as core from '@residuum/core';
-import { ANY, BOOLEAN, decide, isSubtype, NEVER, NONE, NULLISH, PRIMITIVE, STRING, t, type Constant, type Type } from '@residuum/core';
+import {
+  ANY,
+  BOOLEAN,
+  decide,
+  isSubtype,
+  NEVER,
+  NONE,
+  NULLISH,
+  PRIMITIVE,
+  STRING,
+  t,
+  type Constant,
+  type Type,
+} from '@residuum/core';
 import { leavesOf, mapChoice, sharpen, truthOf, typeOf } from '../machine/facts';
 import { isVirtual } from '../machine/heap';
 import type { Machine } from '../machine/machine';
@@ -13,7 +26,13 @@ import { getProperty, hasProperty, instanceOf } from './properties';
 const isStatic = (value: Value): boolean => !isDynamic(value) || value.variable.kind === 'static';
 
 /** Emits an operation on values. Pure work on static operands that cannot be folded runs once, at run time. */
-export function emitOn(m: Machine, operation: t.Expression, description: core.Description, operands: readonly Value[], hint = 'value'): Dynamic {
+export function emitOn(
+  m: Machine,
+  operation: t.Expression,
+  description: core.Description,
+  operands: readonly Value[],
+  hint = 'value',
+): Dynamic {
   const once = description.effects === NONE && operands.every((operand) => isStatic(operand) && !isObj(operand));
   const variable = once ? m.variable('static', hint, description.type) : undefined;
   if (once) m.grow(1 / 8);
@@ -22,7 +41,10 @@ export function emitOn(m: Machine, operation: t.Expression, description: core.De
 
 export function checkLength(m: Machine, length: number): void {
   if (length <= m.limits.maxLength) return;
-  throw new Unsupported(`a string or an array would be longer than ${m.limits.maxLength}`, 'Raise the `maxLength` option.');
+  throw new Unsupported(
+    `a string or an array would be longer than ${m.limits.maxLength}`,
+    'Raise the `maxLength` option.',
+  );
 }
 
 const isCoercible = (m: Machine, value: Value): value is Obj =>
@@ -49,7 +71,13 @@ export function toText(m: Machine, operand: Value): Value {
   if (isSubtype(type, STRING)) return value;
   const blank = (): t.TemplateElement => t.templateElement({ raw: '', cooked: '' });
   const effects = core.coercionEffects(type, core.STRINGABLE, m.world.pureGetters);
-  return emitOn(m, t.templateLiteral([blank(), blank()], [isDynamic(value) ? residualizeForReading(m, value) : residualize(m, value)]), { type: STRING, effects }, [value], 'text');
+  return emitOn(
+    m,
+    t.templateLiteral([blank(), blank()], [isDynamic(value) ? residualizeForReading(m, value) : residualize(m, value)]),
+    { type: STRING, effects },
+    [value],
+    'text',
+  );
 }
 
 function withChoice(choice: Choice | undefined, emit: () => Dynamic): Value {
@@ -71,10 +99,19 @@ export function applyUnary(m: Machine, operator: core.UnaryOperator, operand: Va
   const tag = operator === 'typeof' ? core.typeofTag(type) : undefined;
   if (tag) return tag;
   const description = core.describeUnary(operator, type, m.world.pureGetters);
-  const result = emitOn(m, t.unaryExpression(operator, (operator === '!' || operator === 'typeof' ? residualizeForTest : residualize)(m, value)), description, [value]);
+  const result = emitOn(
+    m,
+    t.unaryExpression(
+      operator,
+      (operator === '!' || operator === 'typeof' ? residualizeForTest : residualize)(m, value),
+    ),
+    description,
+    [value],
+  );
   if (!isDynamic(value)) return result;
   if (operator === 'typeof') result.typeofOf = value;
-  if (operator === '!') result.test = { subject: value, whenTrue: { type: core.FALSY }, whenFalse: { type: core.TRUTHY } };
+  if (operator === '!')
+    result.test = { subject: value, whenTrue: { type: core.FALSY }, whenFalse: { type: core.TRUTHY } };
   return result;
 }
 
@@ -88,16 +125,28 @@ export function areIdentical(m: Machine, left: Value, right: Value): boolean | u
   if ((equalTypes(a) & equalTypes(b)) === NEVER) return false;
   if (left === right && (a & core.NAN) === NEVER) return true;
   // Run-time code cannot have got hold of an object that has not escaped.
-  const isPrivate = (value: Value): boolean => isObj(value) && !value.existing && !value.bornReal && !m.read(value.real);
+  const isPrivate = (value: Value): boolean =>
+    isObj(value) && !value.existing && !value.bornReal && !m.read(value.real);
   return isPrivate(left) || isPrivate(right) ? false : undefined;
 }
 
-function equalityTest(subject: Dynamic, other: Constant, loose: boolean): { subject: Dynamic; equal: Type; unequal: Type; known?: { value: Constant } } | undefined {
+function equalityTest(
+  subject: Dynamic,
+  other: Constant,
+  loose: boolean,
+): { subject: Dynamic; equal: Type; unequal: Type; known?: { value: Constant } } | undefined {
   const tagged = typeof other === 'string' && subject.typeofOf ? (core.TYPEOF_TAGS.get(other) ?? NEVER) : undefined;
-  if (tagged !== undefined && subject.typeofOf) return { subject: subject.typeofOf, equal: tagged, unequal: ANY & ~tagged };
-  if (loose) return other === null || other === undefined ? { subject, equal: NULLISH, unequal: ANY & ~NULLISH } : undefined;
+  if (tagged !== undefined && subject.typeofOf)
+    return { subject: subject.typeofOf, equal: tagged, unequal: ANY & ~tagged };
+  if (loose)
+    return other === null || other === undefined ? { subject, equal: NULLISH, unequal: ANY & ~NULLISH } : undefined;
   const equal = core.typeOfConstant(other);
-  return { subject, equal, unequal: ANY & ~(equal & core.UNIT_TYPES), known: other === 0 ? undefined : { value: other } };
+  return {
+    subject,
+    equal,
+    unequal: ANY & ~(equal & core.UNIT_TYPES),
+    known: other === 0 ? undefined : { value: other },
+  };
 }
 
 function applyEquality(m: Machine, operator: '===' | '!==' | '==' | '!=', left: Value, right: Value): Value {
@@ -129,7 +178,12 @@ function emitBinary(m: Machine, operator: core.BinaryOperator, left: Value, righ
   if (second && isConstant(left)) choice = mapChoice(second, (option) => foldSmall(operator, left, option));
   return withChoice(choice, () => {
     const description = core.describeBinary(operator, typeOf(m, left), typeOf(m, right), m.world.pureGetters);
-    const operand = operator.length === 3 && operator.endsWith('==') ? residualizeForTest : isObj(left) || isObj(right) || operator === 'instanceof' ? residualize : residualizeForReading;
+    const operand =
+      operator.length === 3 && operator.endsWith('==')
+        ? residualizeForTest
+        : isObj(left) || isObj(right) || operator === 'instanceof'
+          ? residualize
+          : residualizeForReading;
     const operation = t.binaryExpression(operator, operand(m, left), operand(m, right));
     return emitOn(m, operation, description, [left, right], isSubtype(description.type, STRING) ? 'text' : 'value');
   });
@@ -148,9 +202,13 @@ export function applyBinary(m: Machine, operator: core.BinaryOperator, first: Va
     if (typeof folded.value === 'bigint') m.step(folded.value.toString(16).length >> 4);
     return folded.value;
   }
-  if (operator === '===' || operator === '!==' || operator === '==' || operator === '!=') return applyEquality(m, operator, left, right);
+  if (operator === '===' || operator === '!==' || operator === '==' || operator === '!=')
+    return applyEquality(m, operator, left, right);
   if (operator === 'in' || operator === 'instanceof') {
-    return (operator === 'in' ? hasProperty(m, right, left) : instanceOf(m, left, right)) ?? emitBinary(m, operator, left, right);
+    return (
+      (operator === 'in' ? hasProperty(m, right, left) : instanceOf(m, left, right)) ??
+      emitBinary(m, operator, left, right)
+    );
   }
   // The left operand is converted first, so the right one can be done now only if that is over.
   left = toPrimitive(m, left, 'number');
@@ -179,10 +237,13 @@ export function applyUpdate(m: Machine, operator: '++' | '--', operand: Value): 
   // It may be a number or a BigInt, and only the operator itself handles both.
   const counter = m.variable('cell', isDynamic(value) ? value.variable.hint : 'count');
   m.push(t.expressionStatement(t.assignmentExpression('=', use(counter), residualize(m, value))));
-  const before = m.emit(t.updateExpression(operator, use(counter)), { type: core.NUMERIC, effects: core.UNKNOWN }, counter.hint);
+  const before = m.emit(
+    t.updateExpression(operator, use(counter)),
+    { type: core.NUMERIC, effects: core.UNKNOWN },
+    counter.hint,
+  );
   return { before, after: m.emit(use(counter), { type: core.NUMERIC, effects: core.READS }, counter.hint) };
 }
 
 export const toBoolean = (m: Machine, value: Value): Value =>
   isSubtype(typeOf(m, value), BOOLEAN) ? value : applyUnary(m, '!', applyUnary(m, '!', value));
-

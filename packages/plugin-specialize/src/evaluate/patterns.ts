@@ -22,7 +22,10 @@ export interface Place {
 export function referenceTo(m: Machine, env: Env, target: t.Node, role: Role = 'assigns'): Place {
   const node = unwrap(target);
   if (node.type === 'Identifier') {
-    return { get: () => readVariable(m, env, node), set: (value) => (role === 'declares' ? initializeVariable : assignVariable)(m, env, node, value) };
+    return {
+      get: () => readVariable(m, env, node),
+      set: (value) => (role === 'declares' ? initializeVariable : assignVariable)(m, env, node, value),
+    };
   }
   if (!isMember(node) || node.object.type === 'Super') return unsupported(node);
   const [object, key] = [evaluate(m, env, node.object), evaluateKey(m, env, node.property, node.computed)];
@@ -39,7 +42,12 @@ function bindElement(m: Machine, env: Env, element: t.Node, fetch: () => Value, 
   let value = fetch();
   if (node.type === 'AssignmentPattern') {
     const given = value;
-    value = branch(m, applyBinary(m, '===', given, undefined), () => evaluate(m, env, node.right, nameOf(target)), () => given);
+    value = branch(
+      m,
+      applyBinary(m, '===', given, undefined),
+      () => evaluate(m, env, node.right, nameOf(target)),
+      () => given,
+    );
   }
   if (place) place.set(value);
   else if (target.type === 'ArrayPattern') bindArray(m, env, target, value, role);
@@ -66,7 +74,8 @@ function bindArray(m: Machine, env: Env, pattern: t.ArrayPattern, value: Value, 
 function bindObject(m: Machine, env: Env, pattern: t.ObjectPattern, value: Value, role: Role): void {
   const [first] = pattern.properties;
   const hasRest = pattern.properties.some((part) => part.type === 'RestElement');
-  const startsWithRead = first?.type === 'ObjectProperty' && !first.computed && (role === 'declares' || first.value.type === 'Identifier');
+  const startsWithRead =
+    first?.type === 'ObjectProperty' && !first.computed && (role === 'declares' || first.value.type === 'Identifier');
   if (!isWhollyVirtual(m, value) && (hasRest || !first)) return bindNatively(m, env, pattern, value, role);
   // Null is refused before any key or target is evaluated.
   if (!isWhollyVirtual(m, value) && !startsWithRead) bindNatively(m, env, t.objectPattern([]), value, role);
@@ -128,7 +137,9 @@ function bindNatively(m: Machine, env: Env, pattern: t.ArrayPattern | t.ObjectPa
       case 'ObjectProperty': {
         const key = node.computed ? simple(node.key, '') : undefined;
         const target = rebuild(node.value) as t.Identifier;
-        return key ? t.objectProperty(key, target, true) : property(String(evaluateKey(m, env, node.key, false)), target);
+        return key
+          ? t.objectProperty(key, target, true)
+          : property(String(evaluateKey(m, env, node.key, false)), target);
       }
       default:
         return unsupported(pattern);

@@ -1,6 +1,12 @@
 import * as core from '@residuum/core';
 import { ANY, isSubtype, member, NONE, NULLISH, NUMBER, STRING, t, UNKNOWN } from '@residuum/core';
-import { builtinProperty, convertElement, hostValueAt, inheritedFromBuiltin, prototypeOfPrimitive } from '../builtins/host';
+import {
+  builtinProperty,
+  convertElement,
+  hostValueAt,
+  inheritedFromBuiltin,
+  prototypeOfPrimitive,
+} from '../builtins/host';
 import { learn, sharpen, typeOf } from '../machine/facts';
 import * as heap from '../machine/heap';
 import type { Machine } from '../machine/machine';
@@ -30,14 +36,16 @@ export function memberOf(m: Machine, object: t.Expression, key: Value): t.Member
 
 function ownProperty(m: Machine, object: Obj, key: string): Content | typeof UNSETTLED {
   if (m.world.isOpenKey(object, key) || object.shape === 'iterator') return UNSETTLED;
-  if (key === 'length' && heap.isIndexed(object)) return m.world.hasOpenKeys(object) ? UNSETTLED : heap.lengthOf(m, object);
+  if (key === 'length' && heap.isIndexed(object))
+    return m.world.hasOpenKeys(object) ? UNSETTLED : heap.lengthOf(m, object);
   if (key === 'size' && object.entries) return heap.entryKeys(m, object).length;
   if (object.pattern && key !== 'lastIndex') {
     const value: unknown = Reflect.get(new RegExp(object.pattern.source, object.pattern.flags), key);
     if (value !== undefined && isConstant(value)) return value;
   }
   const content = heap.readOwn(m, object, key);
-  if (content !== ABSENT || !object.closure) return object.shape === 'arguments' && key === 'callee' ? UNSETTLED : content;
+  if (content !== ABSENT || !object.closure)
+    return object.shape === 'arguments' && key === 'callee' ? UNSETTLED : content;
   if (key === 'name' && !object.closure.bound) return object.closure.name;
   if (key === 'prototype') return prototypeProperty(m, object);
   return key === 'length' || key === 'name' ? UNSETTLED : ABSENT;
@@ -45,7 +53,8 @@ function ownProperty(m: Machine, object: Obj, key: string): Content | typeof UNS
 
 /** Whether the object has the key itself, if that is known. */
 export function hasOwn(m: Machine, object: Value, key: Value): boolean | undefined {
-  if (!isConstant(key) || !heap.isVirtual(m, object) || (object.shape !== 'plain' && object.shape !== 'array')) return undefined;
+  if (!isConstant(key) || !heap.isVirtual(m, object) || (object.shape !== 'plain' && object.shape !== 'array'))
+    return undefined;
   const content = ownProperty(m, object, String(key));
   return content === UNSETTLED ? undefined : content !== ABSENT;
 }
@@ -66,16 +75,19 @@ function lookUp(m: Machine, object: Obj, key: string): Content | typeof UNSETTLE
 function staticProperty(m: Machine, object: Value, key: string): Content | typeof UNSETTLED {
   if (isObj(object)) return lookUp(m, object, key);
   if (isBuiltin(object)) return (builtinProperty(m, object.path, key) ?? { content: UNSETTLED }).content;
-  if (typeof object === 'string' && (key === 'length' || heap.indexOf(key) !== undefined)) return Reflect.get(Object(object), key) as Value;
+  if (typeof object === 'string' && (key === 'length' || heap.indexOf(key) !== undefined))
+    return Reflect.get(Object(object), key) as Value;
   const prototype = prototypeOfPrimitive(typeOf(m, object));
   const isOwn = key === 'length' || heap.indexOf(key) !== undefined;
-  const inherited = prototype && !(isOwn && prototype === 'String.prototype') ? inheritedFromBuiltin(m, prototype, key) : undefined;
+  const inherited =
+    prototype && !(isOwn && prototype === 'String.prototype') ? inheritedFromBuiltin(m, prototype, key) : undefined;
   return inherited ? inherited.content : UNSETTLED;
 }
 
 /** `receiver` differs from `object` for `super`. */
 export function getProperty(m: Machine, object: Value, key: Value, receiver = object): Value {
-  if (object === null || object === undefined) m.fail(memberOf(m, residualize(m, object), isPrivateKey(key) ? 'field' : key));
+  if (object === null || object === undefined)
+    m.fail(memberOf(m, residualize(m, object), isPrivateKey(key) ? 'field' : key));
   const content = isConstant(key) ? staticProperty(m, object, String(key)) : UNSETTLED;
   if (content === UNSETTLED || (content === ABSENT && isPrivateKey(key))) {
     if (receiver !== object) throw new Unsupported('`super` reaches a class that is not static');
@@ -89,7 +101,8 @@ export function emitRead(m: Machine, object: Value, key: Value): Dynamic {
   const [type, keyType] = [typeOf(m, object), typeOf(m, key)];
   let description = { type: ANY, effects: core.hiddenEffects(m.world.pureGetters) };
   if (isSubtype(type, STRING) && key === 'length') description = { type: NUMBER & ~core.NAN, effects: NONE };
-  else if (isSubtype(type, STRING) && isSubtype(keyType, NUMBER)) description = { type: STRING | core.UNDEFINED, effects: NONE };
+  else if (isSubtype(type, STRING) && isSubtype(keyType, NUMBER))
+    description = { type: STRING | core.UNDEFINED, effects: NONE };
   const isNamed = typeof key === 'string' && heap.indexOf(key) === undefined;
   const result = m.emit(memberOf(m, residualizeForReading(m, object), key), description, isNamed ? key : 'item');
   result.holds = heldBy(m, object, key);
@@ -106,7 +119,11 @@ function setStatically(m: Machine, object: Value, key: string, value: Value): bo
   if (isPrivateKey(key)) return found !== ABSENT && (heap.setOwn(m, object, key, value, false), true);
   const index = heap.indexOf(key);
   if (heap.isIndexed(object) && (key === 'length' || index !== undefined)) return setElement(m, object, index, value);
-  if (object.shape === 'typed' || (object.shape !== 'plain' && found !== ABSENT && heap.readOwn(m, object, key) === ABSENT)) return false;
+  if (
+    object.shape === 'typed' ||
+    (object.shape !== 'plain' && found !== ABSENT && heap.readOwn(m, object, key) === ABSENT)
+  )
+    return false;
   if (isObj(object.proto) && found !== ABSENT && inheritsFrozen(m, object)) return false;
   heap.setOwn(m, object, key, value, key !== 'lastIndex' || !object.pattern);
   return true;
@@ -138,7 +155,13 @@ function writtenObject(m: Machine, object: Value, key: Value): t.Expression {
 }
 
 /** Without a place in the source, the write comes from a built-in and so is strict. */
-export function setProperty(m: Machine, object: Value, key: Value, value: Value, at?: { env: Env; node: t.Node }): void {
+export function setProperty(
+  m: Machine,
+  object: Value,
+  key: Value,
+  value: Value,
+  at?: { env: Env; node: t.Node },
+): void {
   if (isConstant(key) && setStatically(m, object, String(key), value)) return;
   if (at) dependsOnMode(m, at.env, at.node);
   else m.residual.modes.add('strict');
@@ -152,7 +175,10 @@ export function deleteProperty(m: Machine, object: Value, key: Value, env: Env, 
     return true;
   }
   dependsOnMode(m, env, node);
-  return m.emit(t.unaryExpression('delete', memberOf(m, writtenObject(m, object, key), key)), { type: core.BOOLEAN, effects: UNKNOWN });
+  return m.emit(t.unaryExpression('delete', memberOf(m, writtenObject(m, object, key), key)), {
+    type: core.BOOLEAN,
+    effects: UNKNOWN,
+  });
 }
 
 /** `key in object`, unless nothing is static about it. */
@@ -160,12 +186,18 @@ export function hasProperty(m: Machine, object: Value, key: Value): Value {
   if (!heap.isVirtual(m, object)) return undefined;
   const content = isConstant(key) ? lookUp(m, object, String(key)) : UNSETTLED;
   if (content !== UNSETTLED) return content !== ABSENT;
-  return m.emit(t.binaryExpression('in', residualize(m, key), residualizeForReading(m, object)), { type: core.BOOLEAN, effects: UNKNOWN });
+  return m.emit(t.binaryExpression('in', residualize(m, key), residualizeForReading(m, object)), {
+    type: core.BOOLEAN,
+    effects: UNKNOWN,
+  });
 }
 
 export function instanceOf(m: Machine, value: Value, constructor: Value): boolean | undefined {
-  const isPlainFunction = isBuiltin(constructor) ? typeof hostValueAt(constructor.path) === 'function' : heap.isVirtual(m, constructor) && !constructor.closure?.bound;
-  const prototype = isPlainFunction && !isDynamic(constructor) ? staticProperty(m, constructor, 'prototype') : UNSETTLED;
+  const isPlainFunction = isBuiltin(constructor)
+    ? typeof hostValueAt(constructor.path) === 'function'
+    : heap.isVirtual(m, constructor) && !constructor.closure?.bound;
+  const prototype =
+    isPlainFunction && !isDynamic(constructor) ? staticProperty(m, constructor, 'prototype') : UNSETTLED;
   if (!isObj(prototype) && !isBuiltin(prototype)) return undefined;
   if (isSubtype(typeOf(m, value), core.PRIMITIVE)) return false;
   let link: Value = value;
@@ -175,5 +207,8 @@ export function instanceOf(m: Machine, value: Value, constructor: Value): boolea
   }
   if (link === value) return undefined;
   if (!isBuiltin(link)) return link === null ? false : undefined;
-  return isBuiltin(prototype) && Object.prototype.isPrototypeOf.call(hostValueAt(prototype.path), hostValueAt(link.path) as object);
+  return (
+    isBuiltin(prototype) &&
+    Object.prototype.isPrototypeOf.call(hostValueAt(prototype.path), hostValueAt(link.path) as object)
+  );
 }

@@ -15,10 +15,12 @@ import { executeSwitch } from './switch';
 import { executeTry } from './try';
 import { enterScope, findCell, initializeVariable } from './variables';
 
-export type Completion = { kind: 'return' | 'throw'; value: Value } | { kind: 'break' | 'continue'; label: string | undefined };
+export type Completion =
+  { kind: 'return' | 'throw'; value: Value } | { kind: 'break' | 'continue'; label: string | undefined };
 
 function accepts(exit: Exit, completion: Completion): boolean {
-  if ('label' in completion) return exit.kind === completion.kind && 'labels' in exit && exit.labels.includes(completion.label);
+  if ('label' in completion)
+    return exit.kind === completion.kind && 'labels' in exit && exit.labels.includes(completion.label);
   return exit.kind === (completion.kind === 'throw' ? 'catch' : 'return');
 }
 
@@ -36,7 +38,8 @@ export function leave(m: Machine, completion: Completion): false {
   return false;
 }
 
-const unexported = (node: t.Node): t.Node => (t.isExportDeclaration(node) && 'declaration' in node && node.declaration ? node.declaration : node);
+const unexported = (node: t.Node): t.Node =>
+  t.isExportDeclaration(node) && 'declaration' in node && node.declaration ? node.declaration : node;
 
 /** A function that must exist at run time is built where it is written, unless it is needed before that. */
 export function hoistFunctions(m: Machine, env: Env, body: readonly t.Node[]): void {
@@ -62,7 +65,8 @@ function buildIfMarked(m: Machine, env: Env, node: t.FunctionDeclaration): void 
   m.onRollback(() => (fn.bornReal = undefined));
 }
 
-export const executeStatements = (m: Machine, env: Env, body: readonly t.Node[]): boolean => body.every((node) => execute(m, env, node));
+export const executeStatements = (m: Machine, env: Env, body: readonly t.Node[]): boolean =>
+  body.every((node) => execute(m, env, node));
 
 export function executeBlock(m: Machine, env: Env, node: t.BlockStatement | t.StaticBlock): boolean {
   const inner = enterScope(m, env, env.module.scopes.scopeOf(node));
@@ -71,7 +75,13 @@ export function executeBlock(m: Machine, env: Env, node: t.BlockStatement | t.St
 }
 
 /** Runs work that `break` or `continue` may leave. Says whether anything reaches the end. */
-export function withExit(m: Machine, kind: 'break' | 'continue', labels: readonly (string | undefined)[], hint: string, work: (join: Join) => boolean): boolean {
+export function withExit(
+  m: Machine,
+  kind: 'break' | 'continue',
+  labels: readonly (string | undefined)[],
+  hint: string,
+  work: (join: Join) => boolean,
+): boolean {
   const join = new Join(m, hint);
   m.into(m.code, () => {
     m.context = { ...m.context, exits: { kind, labels, join, outer: m.context.exits } };
@@ -82,7 +92,13 @@ export function withExit(m: Machine, kind: 'break' | 'continue', labels: readonl
 
 export function declareVariable(m: Machine, env: Env, { id, init }: t.VariableDeclarator, kind: string): void {
   if (!init && kind === 'var') return;
-  bindPattern(m, env, id, init ? evaluate(m, env, init, id.type === 'Identifier' ? id.name : '') : undefined, 'declares');
+  bindPattern(
+    m,
+    env,
+    id,
+    init ? evaluate(m, env, init, id.type === 'Identifier' ? id.name : '') : undefined,
+    'declares',
+  );
 }
 
 /** Says whether the statement's end can be reached. */
@@ -99,7 +115,12 @@ export function execute(m: Machine, env: Env, statement: t.Node, labels: readonl
       return true;
     case 'IfStatement': {
       const test = evaluate(m, env, node.test);
-      return branchStatements(m, test, () => execute(m, env, node.consequent), () => !node.alternate || execute(m, env, node.alternate));
+      return branchStatements(
+        m,
+        test,
+        () => execute(m, env, node.consequent),
+        () => !node.alternate || execute(m, env, node.alternate),
+      );
     }
     case 'BlockStatement':
       return executeBlock(m, env, node);
@@ -113,7 +134,9 @@ export function execute(m: Machine, env: Env, statement: t.Node, labels: readonl
     case 'ContinueStatement':
       return leave(m, { kind: node.type === 'BreakStatement' ? 'break' : 'continue', label: node.label?.name });
     case 'LabeledStatement':
-      return withExit(m, 'break', [node.label.name], node.label.name, () => execute(m, env, node.body, [...labels, node.label.name]));
+      return withExit(m, 'break', [node.label.name], node.label.name, () =>
+        execute(m, env, node.body, [...labels, node.label.name]),
+      );
     case 'SwitchStatement':
       return executeSwitch(m, env, node);
     case 'TryStatement':

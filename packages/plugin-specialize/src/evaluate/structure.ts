@@ -45,8 +45,12 @@ function commonDominator(first: Placed, second: Placed): Placed {
  * Gives nothing if a loop has two entrances.
  */
 export function structure(entry: Block, label: (hint: string) => string): t.Statement[] | undefined {
-  const placed = new Map(reversePostorder(entry).map((at, rank): [Block, Placed] => [at, { block: at, rank, ways: 0, merges: [] }]));
-  const edges = [...placed.values()].flatMap((from) => from.block.jumps.map(({ target, code }) => ({ from, to: placed.get(target) ?? from, code })));
+  const placed = new Map(
+    reversePostorder(entry).map((at, rank): [Block, Placed] => [at, { block: at, rank, ways: 0, merges: [] }]),
+  );
+  const edges = [...placed.values()].flatMap((from) =>
+    from.block.jumps.map(({ target, code }) => ({ from, to: placed.get(target) ?? from, code })),
+  );
   for (const { from, to } of edges) {
     if (to.rank <= from.rank) to.loopLabel ??= label('loop');
     else Object.assign(to, { ways: to.ways + 1, dominator: commonDominator(to.dominator ?? from, from) });
@@ -60,8 +64,14 @@ export function structure(entry: Block, label: (hint: string) => string): t.Stat
   const built = new Map<Placed, t.Statement[]>();
   for (const node of [...placed.values()].reverse()) {
     let { code } = node.block;
-    for (const merge of node.merges) code = [t.labeledStatement(named(merge.mergeLabel ?? ''), block(code)), block(built.get(merge) ?? [])];
-    built.set(node, node.loopLabel ? [t.labeledStatement(named(node.loopLabel), t.forStatement(null, null, null, block(code)))] : code);
+    for (const merge of node.merges)
+      code = [t.labeledStatement(named(merge.mergeLabel ?? ''), block(code)), block(built.get(merge) ?? [])];
+    built.set(
+      node,
+      node.loopLabel
+        ? [t.labeledStatement(named(node.loopLabel), t.forStatement(null, null, null, block(code)))]
+        : code,
+    );
   }
   for (const { from, to, code } of edges) {
     if (to.rank <= from.rank) code.push(t.continueStatement(named(to.loopLabel ?? '')));

@@ -13,23 +13,45 @@ import { enterScope } from './variables';
 export function executeSwitch(m: Machine, outer: Env, node: t.SwitchStatement): boolean {
   const discriminant = evaluate(m, outer, node.discriminant);
   const env = enterScope(m, outer, outer.module.scopes.scopeOf(node));
-  if (env !== outer) hoistFunctions(m, env, node.cases.flatMap((clause) => clause.consequent));
+  if (env !== outer)
+    hoistFunctions(
+      m,
+      env,
+      node.cases.flatMap((clause) => clause.consequent),
+    );
   const fallback = node.cases.findIndex((clause) => !clause.test);
   return withExit(m, 'break', [undefined], 'cases', (exit) => {
     const labels = isDynamic(discriminant) ? constantLabels(m, env, node) : undefined;
     const selector = labels ? discriminant : matchingCase(m, env, node, discriminant, 0, fallback);
     locate(m, env, node);
-    if (isDynamic(selector)) return emitSwitch(m, env, node, selector, labels ?? node.cases.map((_, index) => index), exit);
-    return selector === -1 || node.cases.slice(Number(selector)).every((clause) => executeStatements(m, env, clause.consequent));
+    if (isDynamic(selector))
+      return emitSwitch(m, env, node, selector, labels ?? node.cases.map((_, index) => index), exit);
+    return (
+      selector === -1 ||
+      node.cases.slice(Number(selector)).every((clause) => executeStatements(m, env, clause.consequent))
+    );
   });
 }
 
 /** The index of the case that is entered, or -1. Labels are evaluated only until one matches. */
-function matchingCase(m: Machine, env: Env, node: t.SwitchStatement, discriminant: Value, from: number, fallback: number): Value {
+function matchingCase(
+  m: Machine,
+  env: Env,
+  node: t.SwitchStatement,
+  discriminant: Value,
+  from: number,
+  fallback: number,
+): Value {
   for (let index = from; index < node.cases.length; index++) {
     const label = node.cases[index]?.test;
     const matches = label ? applyBinary(m, '===', discriminant, evaluate(m, env, label)) : false;
-    if (matches !== false) return branch(m, matches, () => index, () => matchingCase(m, env, node, discriminant, index + 1, fallback));
+    if (matches !== false)
+      return branch(
+        m,
+        matches,
+        () => index,
+        () => matchingCase(m, env, node, discriminant, index + 1, fallback),
+      );
   }
   return fallback;
 }
@@ -37,13 +59,29 @@ function matchingCase(m: Machine, env: Env, node: t.SwitchStatement, discriminan
 function constantLabels(m: Machine, env: Env, node: t.SwitchStatement): Value[] | undefined {
   const checkpoint = m.checkpoint();
   const labels: Value[] = [];
-  const ends = m.into(m.code, () => void labels.push(...node.cases.map(({ test }) => (test ? evaluate(m, env, test) : undefined))));
-  if (ends && labels.every(isConstant) && m.code.length === checkpoint.length && m.store.snapshot() === checkpoint.version) return labels;
+  const ends = m.into(
+    m.code,
+    () => void labels.push(...node.cases.map(({ test }) => (test ? evaluate(m, env, test) : undefined))),
+  );
+  if (
+    ends &&
+    labels.every(isConstant) &&
+    m.code.length === checkpoint.length &&
+    m.store.snapshot() === checkpoint.version
+  )
+    return labels;
   m.rollback(checkpoint);
   return undefined;
 }
 
-function emitSwitch(m: Machine, env: Env, node: t.SwitchStatement, selector: Dynamic, labels: readonly Value[], exit: Join): false {
+function emitSwitch(
+  m: Machine,
+  env: Env,
+  node: t.SwitchStatement,
+  selector: Dynamic,
+  labels: readonly Value[],
+  exit: Join,
+): false {
   const before: t.Statement[] = [];
   const cases: t.SwitchCase[] = [];
   m.code.push(block(before));
@@ -62,7 +100,9 @@ function emitSwitch(m: Machine, env: Env, node: t.SwitchStatement, selector: Dyn
     if (test) learnLabel(m, selector, label);
     if (isPossible) entry.arrive(undefined, 'falls', before);
     const code: t.Statement[] = [];
-    cases.push(Object.assign(t.switchCase(test && isConstant(label) ? literal(label) : null, []), { consequent: code }));
+    cases.push(
+      Object.assign(t.switchCase(test && isConstant(label) ? literal(label) : null, []), { consequent: code }),
+    );
     m.grow(1);
     const current = entry;
     entry = new Join(m, 'case');
@@ -79,5 +119,6 @@ function emitSwitch(m: Machine, env: Env, node: t.SwitchStatement, selector: Dyn
 function learnLabel(m: Machine, selector: Dynamic, label: Value): void {
   if (!isConstant(label)) return;
   learn(m, selector, { type: typeOfConstant(label), known: label === 0 ? undefined : { value: label } });
-  if (selector.typeofOf && typeof label === 'string') learn(m, selector.typeofOf, { type: TYPEOF_TAGS.get(label) ?? ANY });
+  if (selector.typeofOf && typeof label === 'string')
+    learn(m, selector.typeofOf, { type: TYPEOF_TAGS.get(label) ?? ANY });
 }

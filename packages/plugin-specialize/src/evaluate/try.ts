@@ -27,7 +27,11 @@ function executeHandler(m: Machine, outer: Env, clause: t.CatchClause, error: Va
 }
 
 /** Where no run-time code can throw, `throw` is a jump and `finally` is copied to each way out. */
-function executeStaticTry(m: Machine, env: Env, { block: body, handler, finalizer }: t.TryStatement): boolean | undefined {
+function executeStaticTry(
+  m: Machine,
+  env: Env,
+  { block: body, handler, finalizer }: t.TryStatement,
+): boolean | undefined {
   const { risks } = m;
   const finish = (): boolean => !finalizer || executeBlock(m, env, finalizer);
   const exits = finalizer ? ({ kind: 'finally', run: finish, outer: m.context.exits } as const) : m.context.exits;

@@ -44,10 +44,21 @@ export function closureOf(fn: Obj): Closure {
 export function activate(m: Machine, { fn, self, args }: Invocation): Activation {
   const caller = m.context.call;
   const depth = (caller?.depth ?? 0) + 1;
-  if (depth > m.limits.maxDepth) throw new Unsupported(`calls are nested more than ${m.limits.maxDepth} deep`, 'Raise the `maxDepth` option.');
+  if (depth > m.limits.maxDepth)
+    throw new Unsupported(`calls are nested more than ${m.limits.maxDepth} deep`, 'Raise the `maxDepth` option.');
   m.step(4);
   const hash = (Math.imul(caller?.hash ?? 0, 31) + (m.position + 1)) | 0;
-  return { fn, self: self === ABSENT ? undefined : (self as Value), args, caller, depth, hash, start: m.store.tick(), forksBefore: m.forks, oldestWrite: Infinity };
+  return {
+    fn,
+    self: self === ABSENT ? undefined : (self as Value),
+    args,
+    caller,
+    depth,
+    hash,
+    start: m.store.tick(),
+    forksBefore: m.forks,
+    oldestWrite: Infinity,
+  };
 }
 
 function enterFunction(m: Machine, invocation: Invocation, node: t.Function, scope: Scope): Env {
@@ -61,8 +72,18 @@ function enterFunction(m: Machine, invocation: Invocation, node: t.Function, sco
       throw new Unsupported('`this` may be boxed in sloppy mode', "Add 'use strict' to the function.");
     }
   }
-  const argumentsObject = isReal ? invocation.argumentsObject : scope.usesArguments ? createArray(m, m.site(node.body), args, 'arguments') : undefined;
-  const receiver = { fn, self: new Slot(self, m.store.tick(), allocation, 'value', 'this'), newTarget, args: argumentsObject, allocation };
+  const argumentsObject = isReal
+    ? invocation.argumentsObject
+    : scope.usesArguments
+      ? createArray(m, m.site(node.body), args, 'arguments')
+      : undefined;
+  const receiver = {
+    fn,
+    self: new Slot(self, m.store.tick(), allocation, 'value', 'this'),
+    newTarget,
+    args: argumentsObject,
+    allocation,
+  };
   return enterScope(m, env, scope, receiver);
 }
 
@@ -91,7 +112,13 @@ export function runFunction(m: Machine, invocation: Invocation, entered?: (env: 
   m.world.evaluatedFunctions.add(node);
   valueParameters(node).forEach((param, index) => {
     if (param.type !== 'RestElement') return bindPattern(m, env, param, invocation.args[index], 'declares');
-    bindPattern(m, env, param.argument, invocation.rest ?? born(m, createArray(m, m.site(param), invocation.args.slice(index))), 'declares');
+    bindPattern(
+      m,
+      env,
+      param.argument,
+      invocation.rest ?? born(m, createArray(m, m.site(param), invocation.args.slice(index))),
+      'declares',
+    );
   });
   if (invocation.self !== ABSENT) assignParameterProperties(m, env, node, invocation.self as Value);
   if (node.body.type !== 'BlockStatement') return leave(m, { kind: 'return', value: evaluate(m, env, node.body) });

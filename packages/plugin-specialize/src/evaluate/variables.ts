@@ -13,7 +13,8 @@ import { dependsOnMode } from './properties';
 export function createCell(m: Machine, binding: Binding): Cell {
   const site = m.site(binding);
   const isVar = binding.kind === 'var';
-  if (!m.marks.dynamic.has(site)) return new Slot<Content>(isVar ? undefined : ABSENT, m.store.tick(), site, 'value', binding.name);
+  if (!m.marks.dynamic.has(site))
+    return new Slot<Content>(isVar ? undefined : ABSENT, m.store.tick(), site, 'value', binding.name);
   const variable = m.variable('cell', binding.name);
   if (isVar) m.push(define(variable, literal(undefined)));
   else variable.assigned = false;
@@ -37,12 +38,14 @@ export function findCell(env: Env, binding: Binding): Cell | undefined {
 
 function referenceAt(env: Env, node: t.Identifier | t.JSXIdentifier): Reference {
   const reference = env.module.scopes.referenceOf(node);
-  if (!reference || reference.dynamic) throw new Unsupported(`\`eval\`, \`with\` or a namespace hides what \`${node.name}\` means`);
+  if (!reference || reference.dynamic)
+    throw new Unsupported(`\`eval\`, \`with\` or a namespace hides what \`${node.name}\` means`);
   return reference;
 }
 
 export function readCell(m: Machine, cell: Cell): Value {
-  if (!(cell instanceof Slot)) return m.emit(use(cell), { type: ANY, effects: cell.assigned ? READS : READS | THROWS }, cell.hint);
+  if (!(cell instanceof Slot))
+    return m.emit(use(cell), { type: ANY, effects: cell.assigned ? READS : READS | THROWS }, cell.hint);
   const content = m.read(cell);
   if (content !== ABSENT) return sharpen(m, content as Value);
   // A closure may run after the declaration, so the dead zone is left to the engine.
@@ -72,7 +75,8 @@ function readGlobal(m: Machine, env: Env, name: string): Value {
 const PER_MODULE = new Set(['require', 'module', 'exports', '__dirname', '__filename']);
 
 export function globalName(m: Machine, env: Env, name: string): t.Identifier {
-  if (env.module !== m.module && PER_MODULE.has(name)) throw new Unsupported(`\`${name}\` means something else in another file`);
+  if (env.module !== m.module && PER_MODULE.has(name))
+    throw new Unsupported(`\`${name}\` means something else in another file`);
   return m.global(name, false);
 }
 

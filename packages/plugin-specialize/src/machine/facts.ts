@@ -1,4 +1,16 @@
-import { ARRAY, decide, FALSE, FALSY, FUNCTION, NULL, SHARED_ARRAY, SHARED_OBJECT, SYMBOL, TRUE, TRUTHY } from '@residuum/core';
+import {
+  ARRAY,
+  decide,
+  FALSE,
+  FALSY,
+  FUNCTION,
+  NULL,
+  SHARED_ARRAY,
+  SHARED_OBJECT,
+  SYMBOL,
+  TRUE,
+  TRUTHY,
+} from '@residuum/core';
 import { typeOfConstant, UNDEFINED, type Constant, type Type } from '@residuum/core';
 import { hostValueAt } from '../builtins/host';
 import type { Machine } from './machine';
@@ -16,7 +28,13 @@ export function typeOf(m: Machine, value: Value): Type {
   if (value.kind === 'dynamic') return m.read(value.facts).type;
   if (value.kind === 'object') return value.closure ? FUNCTION : value.shape === 'array' ? SHARED_ARRAY : SHARED_OBJECT;
   const host = hostValueAt(value.path);
-  return typeof host === 'function' ? FUNCTION : typeof host === 'symbol' ? SYMBOL : Array.isArray(host) ? ARRAY : SHARED_OBJECT;
+  return typeof host === 'function'
+    ? FUNCTION
+    : typeof host === 'symbol'
+      ? SYMBOL
+      : Array.isArray(host)
+        ? ARRAY
+        : SHARED_OBJECT;
 }
 
 export const isChoice = (option: Constant | Choice): option is Choice => !isConstant(option);
@@ -49,13 +67,18 @@ export function learn(m: Machine, value: Dynamic, facts: Facts): void {
   if (type === before.type && known === before.known) return;
   m.store.set(value.facts, { type, known });
   const truth = decide(type, TRUTHY);
-  if (value.test && truth !== undefined) learn(m, value.test.subject, truth ? value.test.whenTrue : value.test.whenFalse);
+  if (value.test && truth !== undefined)
+    learn(m, value.test.subject, truth ? value.test.whenTrue : value.test.whenFalse);
 }
 
-export const assume = (m: Machine, value: Dynamic, truth: boolean): void => learn(m, value, { type: truth ? TRUTHY : FALSY });
+export const assume = (m: Machine, value: Dynamic, truth: boolean): void =>
+  learn(m, value, { type: truth ? TRUTHY : FALSY });
 
 /** Applies a static operation to every option. Gives nothing if it fails for one. */
-export function mapChoice(choice: Choice, operate: (option: Constant) => { value: Constant } | undefined): Choice | undefined {
+export function mapChoice(
+  choice: Choice,
+  operate: (option: Constant) => { value: Constant } | undefined,
+): Choice | undefined {
   const options: (Constant | Choice)[] = [];
   for (const option of choice.options) {
     const result = isChoice(option) ? mapChoice(option, operate) : operate(option);
@@ -65,4 +88,5 @@ export function mapChoice(choice: Choice, operate: (option: Constant) => { value
   return { ...choice, options };
 }
 
-export const leavesOf = (option: Constant | Choice): Constant[] => (isChoice(option) ? option.options.flatMap(leavesOf) : [option]);
+export const leavesOf = (option: Constant | Choice): Constant[] =>
+  isChoice(option) ? option.options.flatMap(leavesOf) : [option];

@@ -17,14 +17,27 @@ const PROTOTYPES: Readonly<Record<Shape, string>> = {
   function: 'Function',
 };
 
-export function createObject(m: Machine, shape: Shape, site: Site, proto: Obj | Builtin | null = builtin(`${PROTOTYPES[shape]}.prototype`), birth = m.store.tick()): Obj {
+export function createObject(
+  m: Machine,
+  shape: Shape,
+  site: Site,
+  proto: Obj | Builtin | null = builtin(`${PROTOTYPES[shape]}.prototype`),
+  birth = m.store.tick(),
+): Obj {
   m.step(4);
   const object = new Obj(shape, proto, site, birth);
-  if (shape === 'map' || shape === 'set') object.entries = { slots: new Map(), keys: new Slot(undefined, object.birth, site, 'shape') };
+  if (shape === 'map' || shape === 'set')
+    object.entries = { slots: new Map(), keys: new Slot(undefined, object.birth, site, 'shape') };
   return object;
 }
 
-export function createArray(m: Machine, site: Site, items: readonly Content[], shape: Shape = 'array', proto?: Builtin): Obj {
+export function createArray(
+  m: Machine,
+  site: Site,
+  items: readonly Content[],
+  shape: Shape = 'array',
+  proto?: Builtin,
+): Obj {
   const array = createObject(m, shape, site, proto);
   setElements(m, array, items);
   return array;
@@ -44,7 +57,8 @@ export function isVirtual(m: Machine, value: unknown): value is Obj {
 }
 
 /** The same, where the whole layout matters and not just one key. */
-export const isWhollyVirtual = (m: Machine, value: unknown): value is Obj => isVirtual(m, value) && !m.world.hasOpenKeys(value);
+export const isWhollyVirtual = (m: Machine, value: unknown): value is Obj =>
+  isVirtual(m, value) && !m.world.hasOpenKeys(value);
 
 /** Whether a write can be done at compile time. */
 export function isWritable(m: Machine, value: unknown): value is Obj {
@@ -80,8 +94,12 @@ function readLayout<T>(m: Machine, object: Obj, slot: Slot<T>): T {
 export const lengthOf = (m: Machine, object: Obj): number => readLayout(m, object, object.length);
 
 export function readOwn(m: Machine, object: Obj, key: string): Content {
-  const content = object.existing ? readExisting(m, object, object.properties.get(key), key, false) : m.read(propertySlot(object, key));
-  return content === ABSENT && object.shape === 'typed' && (indexOf(key) ?? Infinity) < lengthOf(m, object) ? 0 : content;
+  const content = object.existing
+    ? readExisting(m, object, object.properties.get(key), key, false)
+    : m.read(propertySlot(object, key));
+  return content === ABSENT && object.shape === 'typed' && (indexOf(key) ?? Infinity) < lengthOf(m, object)
+    ? 0
+    : content;
 }
 
 function appendKey(m: Machine, keys: Slot<KeyList | undefined>, key: Value): void {
@@ -91,7 +109,10 @@ function appendKey(m: Machine, keys: Slot<KeyList | undefined>, key: Value): voi
 function removeKey(m: Machine, keys: Slot<KeyList | undefined>, removed: Value): void {
   const rest = keysIn(m.read(keys)).filter((key) => !Object.is(key, removed));
   m.step(rest.length);
-  m.write(keys, rest.reduce<KeyList | undefined>((before, key) => ({ key, before }), undefined));
+  m.write(
+    keys,
+    rest.reduce<KeyList | undefined>((before, key) => ({ key, before }), undefined),
+  );
 }
 
 /** Private names and class members are not enumerable. */
@@ -133,7 +154,8 @@ export function setElements(m: Machine, array: Obj, items: readonly Content[]): 
   });
 }
 
-export const namedKeys = (m: Machine, object: Obj): readonly string[] => keysIn(readLayout(m, object, object.keys)) as string[];
+export const namedKeys = (m: Machine, object: Obj): readonly string[] =>
+  keysIn(readLayout(m, object, object.keys)) as string[];
 
 /** The enumerable own keys, integers first. */
 export function ownKeys(m: Machine, object: Obj): string[] {

@@ -37,7 +37,7 @@ export class Join {
   ) {
     this.start = m.code.length;
     this.order = m.residual.count - 1;
-    this.loopDepth = m.context.loops.filter((loop) => loop.staysLoop).length;
+    this.loopDepth = m.loopDepth;
     this.chosen = new Slot(undefined, m.store.tick(), undefined, 'facts');
   }
 
@@ -56,7 +56,8 @@ export class Join {
     const [first] = arrivals;
     if (!first) return undefined;
     const last = m.code.at(-1);
-    if (arrivals.length === 1 && last?.type === 'BlockStatement' && last.body === (first.jump ?? first.code)) m.code.pop();
+    if (arrivals.length === 1 && last?.type === 'BlockStatement' && last.body === (first.jump ?? first.code))
+      m.code.pop();
     else if (arrivals.some(({ jump }) => jump)) {
       const label = m.residual.label(this.hint);
       for (const { jump } of arrivals) jump?.push(t.breakStatement(named(label)));
@@ -69,7 +70,11 @@ export class Join {
 
   /** A run-time value that tells the arrivals apart. */
   selector(): Dynamic {
-    return this.joined(this.arrivals.map((_, index) => literal(index)), NUMBER, 'way');
+    return this.joined(
+      this.arrivals.map((_, index) => literal(index)),
+      NUMBER,
+      'way',
+    );
   }
 
   private atEach<T>(work: (arrival: Arrival, index: number) => T): T[] {
@@ -88,7 +93,10 @@ export class Join {
 
   private merge(): Value {
     const { m } = this;
-    const result = this.mergeValues(this.arrivals.map(({ value }) => value), this.hint);
+    const result = this.mergeValues(
+      this.arrivals.map(({ value }) => value),
+      this.hint,
+    );
     const { base, slots } = m.store.diverge(this.arrivals.map(({ version }) => version));
     m.step(slots.length * this.arrivals.length);
     const states = this.atEach(() => slots.map((slot) => slot.state));
@@ -107,7 +115,12 @@ export class Join {
     if (allSame(values)) return () => first;
     const keys = isObj(first) && values.every(isLoose) ? this.commonKeys(values as Obj[]) : undefined;
     if (keys && isObj(first)) {
-      const columns = keys.map((key) => this.mergeValues(this.atEach((_, i) => readOwn(m, values[i] as Obj, key) as Value), key));
+      const columns = keys.map((key) =>
+        this.mergeValues(
+          this.atEach((_, i) => readOwn(m, values[i] as Obj, key) as Value),
+          key,
+        ),
+      );
       return () => {
         const merged = createObject(m, first.shape, first.site, first.proto);
         keys.forEach((key, index) => setOwn(m, merged, key, columns[index]?.()));
@@ -129,7 +142,13 @@ export class Join {
     if (new Set(objects).size < objects.length) return undefined;
     const layouts = this.atEach((_, index) => {
       const object = objects[index] as Obj;
-      if (m.read(object.real) || m.read(object.frozen) || object.shape !== objects[0]?.shape || object.proto !== objects[0].proto) return undefined;
+      if (
+        m.read(object.real) ||
+        m.read(object.frozen) ||
+        object.shape !== objects[0]?.shape ||
+        object.proto !== objects[0].proto
+      )
+        return undefined;
       const keys = ownKeys(m, object);
       const dense = object.shape !== 'array' || keys.length === m.read(object.length);
       return dense && !keys.some((key) => isAccessor(readOwn(m, object, key))) ? keys : undefined;
@@ -145,13 +164,34 @@ export class Join {
     const conflict = conflictIn(slot, states);
     if (conflict) return conflict;
     const values = states as Value[];
-    const type = values.reduce<number>((all, value) => all | (isDynamic(value) ? value.variable.type : typeOf(this.m, value)), NEVER);
-    return this.joined(values.map((value) => residualize(this.m, value)), type, slot.hint, values);
+    const type = values.reduce<number>(
+      (all, value) => all | (isDynamic(value) ? value.variable.type : typeOf(this.m, value)),
+      NEVER,
+    );
+    return this.joined(
+      values.map((value) => residualize(this.m, value)),
+      type,
+      slot.hint,
+      values,
+    );
   }
 
-  private joined(operands: readonly t.Expression[], type: number, hint: string, values: readonly Value[] = []): Dynamic {
+  private joined(
+    operands: readonly t.Expression[],
+    type: number,
+    hint: string,
+    values: readonly Value[] = [],
+  ): Dynamic {
     const { m, loopDepth } = this;
-    const variable = m.residual.variable({ kind: 'joined', hint, named: true, type, loopDepth, assigned: true, stable: true });
+    const variable = m.residual.variable({
+      kind: 'joined',
+      hint,
+      named: true,
+      type,
+      loopDepth,
+      assigned: true,
+      stable: true,
+    });
     // It belongs to the time of the join, however late it is first read.
     Object.assign(variable, { order: this.order });
     operands.forEach((operand, index) => this.arrivals[index]?.code.push(define(variable, operand)));
@@ -160,7 +200,8 @@ export class Join {
   }
 
   private choiceOf(values: readonly Value[]): Choice | undefined {
-    if (values.length === 0 || !values.every((value) => isConstant(value) || (isDynamic(value) && value.choice))) return undefined;
+    if (values.length === 0 || !values.every((value) => isConstant(value) || (isDynamic(value) && value.choice)))
+      return undefined;
     const options = values.map((value) => (isDynamic(value) ? value.choice : value) as Constant | Choice);
     const count = options.reduce<number>((sum, option) => sum + (isChoice(option) ? option.count : 1), 0);
     return count <= MAX_CHOICES ? { join: this, options, count } : undefined;
@@ -171,9 +212,14 @@ const allSame = (items: readonly unknown[]): boolean => items.every((item) => Ob
 
 /** Nothing but the join's result refers to it. */
 const isLoose = (value: Value): boolean =>
-  isObj(value) && !value.held && !value.existing && (value.shape === 'plain' || value.shape === 'array') && !isObj(value.proto);
+  isObj(value) &&
+  !value.held &&
+  !value.existing &&
+  (value.shape === 'plain' || value.shape === 'array') &&
+  !isObj(value.proto);
 
-const isKeyList = (state: unknown): state is KeyList => typeof state === 'object' && state !== null && 'before' in state;
+const isKeyList = (state: unknown): state is KeyList =>
+  typeof state === 'object' && state !== null && 'before' in state;
 
 export function isSameKeyList(a: unknown, b: unknown): boolean {
   if (!isKeyList(a) || !isKeyList(b)) return false;
@@ -190,7 +236,8 @@ function mergeFacts(states: readonly unknown[]): Facts | undefined {
 export function conflictIn(slot: Slot, states: readonly unknown[]): Conflict | undefined {
   const earlier = states.find((state) => state instanceof Conflict);
   if (earlier) return earlier;
-  if (slot.role === 'shape' || states.some((state) => state === ABSENT || isAccessor(state))) return new Conflict(slot.owner ? [slot.owner] : []);
+  if (slot.role === 'shape' || states.some((state) => state === ABSENT || isAccessor(state)))
+    return new Conflict(slot.owner ? [slot.owner] : []);
   const unbuilt = states.filter((state) => isObj(state)).filter(needsBuilding);
   return unbuilt.length > 0 ? new Conflict(unbuilt.map(({ site }) => site)) : undefined;
 }
@@ -207,7 +254,10 @@ export function tryBranch(m: Machine, test: Value, whenTrue: Arm, whenFalse: Arm
   m.push(t.ifStatement(residualizeForTest(m, test), block(yes), block(no)));
   m.forks++;
   const base = m.store.snapshot();
-  for (const [code, arm] of [[yes, whenTrue], [no, whenFalse]] as const) {
+  for (const [code, arm] of [
+    [yes, whenTrue],
+    [no, whenFalse],
+  ] as const) {
     m.store.fork(base);
     assume(m, test, code === yes);
     m.into(code, () => {
@@ -228,5 +278,12 @@ export function branch(m: Machine, test: Value, whenTrue: () => Value, whenFalse
 
 /** The same for statements, which say whether they reach their end. */
 export function branchStatements(m: Machine, test: Value, whenTrue: () => boolean, whenFalse: () => boolean): boolean {
-  return tryBranch(m, test, () => (whenTrue() ? undefined : ABSENT), () => (whenFalse() ? undefined : ABSENT)) !== ABSENT;
+  return (
+    tryBranch(
+      m,
+      test,
+      () => (whenTrue() ? undefined : ABSENT),
+      () => (whenFalse() ? undefined : ABSENT),
+    ) !== ABSENT
+  );
 }

@@ -1,4 +1,15 @@
-import { ANY, Declined, NONE, t, THROWS, type Binding, type Description, type Moment, type Reach, type Type } from '@residuum/core';
+import {
+  ANY,
+  Declined,
+  NONE,
+  t,
+  THROWS,
+  type Binding,
+  type Description,
+  type Moment,
+  type Reach,
+  type Type,
+} from '@residuum/core';
 import { hostValueAt } from '../builtins/host';
 import type { Limits } from '../limits';
 import type { SourceModule } from '../world/source-module';
@@ -36,7 +47,8 @@ export function untilSettled<T>(create: () => Machine, work: (m: Machine) => T):
       return work(m);
     } catch (signal) {
       if (signal === UNREACHABLE) throw new Unsupported('it always throws');
-      if (signal instanceof RangeError && /call stack/.test(signal.message)) throw new Unsupported('the code is nested too deeply');
+      if (signal instanceof RangeError && /call stack/.test(signal.message))
+        throw new Unsupported('the code is nested too deeply');
       if (signal !== RESTART) throw signal;
       m.step(RESTART_COST);
     }
@@ -93,7 +105,9 @@ export class Machine {
   /** Whether a value is a function that the evaluator knows. */
   isFunction(value: Value): boolean {
     if (typeof value !== 'object' || !value || value.kind === 'dynamic') return false;
-    return value.kind === 'builtin' ? typeof hostValueAt(value.path) === 'function' : !!value.closure && !t.isClass(value.closure.node);
+    return value.kind === 'builtin'
+      ? typeof hostValueAt(value.path) === 'function'
+      : !!value.closure && !t.isClass(value.closure.node);
   }
 
   table<T>(create: () => T): T {
@@ -109,6 +123,12 @@ export class Machine {
   step(count = 1): void {
     if ((this.marks.steps += count) <= this.limits.maxSteps) return;
     throw new Declined(`evaluation did not end within ${this.limits.maxSteps} steps`, BIGGER('maxSteps'));
+  }
+
+  /** The run-time loops around this point, within its own function. */
+  get loopDepth(): number {
+    const { loops, body } = this.context;
+    return loops.filter(({ staysLoop, start }) => staysLoop && start > (body?.start ?? 0)).length;
   }
 
   site(source: object): Site {
@@ -142,7 +162,15 @@ export class Machine {
 
   checkpoint(): Checkpoint {
     const { code, size, risks, context } = this;
-    return { version: this.store.snapshot(), code, length: code.length, journal: this.journal.length, size, risks, context };
+    return {
+      version: this.store.snapshot(),
+      code,
+      length: code.length,
+      journal: this.journal.length,
+      size,
+      risks,
+      context,
+    };
   }
 
   rollback(to: Checkpoint): void {
@@ -179,25 +207,49 @@ export class Machine {
   write<T>(slot: Slot<T>, state: T): void {
     const { fence, loops, call } = this.context;
     if (slot.pinned || slot.birth < fence) this.marks.demote([slot.owner]);
-    for (const loop of loops) if (slot.birth < loop.start && !loop.written.has(slot)) loop.written.set(slot, slot.state);
+    for (const loop of loops)
+      if (slot.birth < loop.start && !loop.written.has(slot)) loop.written.set(slot, slot.state);
     if (call && slot.birth < call.oldestWrite) call.oldestWrite = slot.birth;
     if (isObj(state)) state.held = true;
     slot.lastWrite = this.store.tick();
     this.store.set(slot, state);
   }
 
-  variable(kind: VariableKind, hint: string, type: Type = ANY, source?: { binding?: Binding; stable: boolean }): Variable {
-    const loopDepth = this.context.loops.filter((loop) => loop.staysLoop).length;
+  variable(
+    kind: VariableKind,
+    hint: string,
+    type: Type = ANY,
+    source?: { binding?: Binding; stable: boolean },
+  ): Variable {
+    const { loopDepth } = this;
     const stable = kind !== 'cell' && kind !== 'carried';
-    return this.residual.variable({ kind, hint, named: kind !== 'temporary', type, loopDepth, assigned: true, stable, ...source });
+    return this.residual.variable({
+      kind,
+      hint,
+      named: kind !== 'temporary',
+      type,
+      loopDepth,
+      assigned: true,
+      stable,
+      ...source,
+    });
   }
 
   dynamic(variable: Variable): Dynamic {
-    return { kind: 'dynamic', variable, facts: new Slot({ type: variable.type }, this.store.tick(), undefined, 'facts') };
+    return {
+      kind: 'dynamic',
+      variable,
+      facts: new Slot({ type: variable.type }, this.store.tick(), undefined, 'facts'),
+    };
   }
 
   /** Appends an operation, and gives its result. */
-  emit(operation: t.Expression, { type, effects }: Description, hint = 'value', variable = this.variable('temporary', hint, type)): Dynamic {
+  emit(
+    operation: t.Expression,
+    { type, effects }: Description,
+    hint = 'value',
+    variable = this.variable('temporary', hint, type),
+  ): Dynamic {
     this.residual.effects.set(operation, effects);
     this.residual.types.set(operation, type);
     operation.loc = this.at?.loc;

@@ -12,7 +12,8 @@ import type { Obj } from './values';
  * - `function`: a specialised function.
  * - `outer`, `global`: a name from the source.
  */
-export type VariableKind = 'temporary' | 'joined' | 'carried' | 'cell' | 'snapshot' | 'native' | 'static' | 'function' | 'outer' | 'global';
+export type VariableKind =
+  'temporary' | 'joined' | 'carried' | 'cell' | 'snapshot' | 'native' | 'static' | 'function' | 'outer' | 'global';
 
 /** A variable of the output. Until the end it goes by a number, so no name can clash. */
 export interface Variable {

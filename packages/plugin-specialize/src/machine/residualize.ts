@@ -34,13 +34,18 @@ function constant(m: Machine, value: Constant): t.Expression {
 export function residualizeForReading(m: Machine, value: Value): t.Expression {
   if (isDynamic(value) && !value.holds?.some(runsOwnCode)) return use(value.variable);
   if (!isObj(value)) return residualize(m, value);
-  if (!value.existing && !m.discardsCode && !m.marks.perCall.has(value.site) && isTable(m, value, new Set())) shareTable(m, value);
+  if (!value.existing && !m.discardsCode && !m.marks.perCall.has(value.site) && isTable(m, value, new Set()))
+    shareTable(m, value);
   return value.existing ? nameOfExisting(m, value, 'is used') : residualize(m, value);
 }
 
 /** The value as an operand that is only tested or compared. */
 export const residualizeForTest = (m: Machine, value: Value): t.Expression =>
-  isDynamic(value) ? use(value.variable) : isObj(value) && hasName(m, value) && value.existing?.id ? nameOfExisting(m, value, 'is used') : residualize(m, value);
+  isDynamic(value)
+    ? use(value.variable)
+    : isObj(value) && hasName(m, value) && value.existing?.id
+      ? nameOfExisting(m, value, 'is used')
+      : residualize(m, value);
 
 /** The existing objects that a run-time read of a value may give. Call it after `residualizeForReading`. */
 export function heldBy(m: Machine, value: Value, key?: Value): Obj[] | undefined {
@@ -55,21 +60,26 @@ export function heldBy(m: Machine, value: Value, key?: Value): Obj[] | undefined
 }
 
 export const toDynamic = (m: Machine, value: Value): Dynamic =>
-  isDynamic(value) ? value : isObj(value) && !value.existing ? (value.bornReal ?? m.read(value.real) ?? build(m, value)) : m.emit(residualize(m, value), { type: typeOf(m, value), effects: NONE });
+  isDynamic(value)
+    ? value
+    : isObj(value) && !value.existing
+      ? (value.bornReal ?? m.read(value.real) ?? build(m, value))
+      : m.emit(residualize(m, value), { type: typeOf(m, value), effects: NONE });
 
 /** A new object, or the run-time one if an earlier attempt found that it must exist from the start. */
 export const born = (m: Machine, object: Obj): Value => (m.marks.dynamic.has(object.site) ? build(m, object) : object);
 
 function contentsOf(m: Machine, object: Obj): Content[] {
   const fields = ownKeys(m, object).map((key) => readOwn(m, object, key));
-  return [...fields, ...entryKeys(m, object).flatMap((key) => [key, readEntry(m, object, key)])];
+  return [...fields, ...entryKeys(m, object).flatMap((key): Content[] => [key, readEntry(m, object, key)])];
 }
 
 /** A tree of data with nothing in it that differs between calls. */
 export function isTable(m: Machine, value: Content, seen: Set<Obj>): boolean {
   if (value === ABSENT || isConstant(value) || isBuiltin(value)) return true;
   if (isDynamic(value)) return value.variable.kind === 'static';
-  if (!isWhollyVirtual(m, value) || seen.has(value) || !hasLiteral(m, value) || /[gy]/.test(value.pattern?.flags ?? '')) return false;
+  if (!isWhollyVirtual(m, value) || seen.has(value) || !hasLiteral(m, value) || /[gy]/.test(value.pattern?.flags ?? ''))
+    return false;
   if (seen.size > 0 && hasName(m, value)) return false;
   if (entryKeys(m, value).some(isObj) || !isSettled(m, value)) return false;
   seen.add(value);
@@ -80,11 +90,13 @@ export function shareTable(m: Machine, table: Obj): void {
   const variable = m.variable('static', table.hint ?? (table.pattern ? 'pattern' : 'table'), typeOf(m, table));
   variable.table = table;
   const homes: [Obj, Home][] = [[table, { table: variable }]];
-  const nested = (parent: Obj) => (content: Value, key: Value, inMap: boolean): t.Expression => {
-    if (!isObj(content) || !isConstant(key)) return residualize(m, content);
-    homes.push([content, { parent, key, inMap }]);
-    return m.residual.pure(literalOf(m, content, nested(content)));
-  };
+  const nested =
+    (parent: Obj) =>
+    (content: Value, key: Value, inMap: boolean): t.Expression => {
+      if (!isObj(content) || !isConstant(key)) return residualize(m, content);
+      homes.push([content, { parent, key, inMap }]);
+      return m.residual.pure(literalOf(m, content, nested(content)));
+    };
   m.emit(literalOf(m, table, nested(table)), { type: variable.type, effects: ALLOCATES }, '', variable);
   for (const [object, home] of homes) {
     const before = object.existing;
@@ -97,7 +109,13 @@ export function shareTable(m: Machine, table: Obj): void {
 /** Homes of the copies of existing tables that this file cannot name. */
 export const createCopies = (): Map<Obj, Home> => new Map();
 
-const slotsOf = (object: Obj) => [object.keys, object.length, object.real, ...object.properties.values(), ...(object.entries?.slots.values() ?? [])];
+const slotsOf = (object: Obj) => [
+  object.keys,
+  object.length,
+  object.real,
+  ...object.properties.values(),
+  ...(object.entries?.slots.values() ?? []),
+];
 
 /** Sharing holds on every path, so no branch or loop may lie between the table's birth and its last write. */
 function isSettled(m: Machine, object: Obj): boolean {
@@ -107,7 +125,8 @@ function isSettled(m: Machine, object: Obj): boolean {
 
 function hasLiteral(m: Machine, object: Obj): boolean {
   const { shape, proto } = object;
-  if (shape === 'function' || shape === 'iterator' || shape === 'arguments' || isObj(proto) || object.isPrototype) return false;
+  if (shape === 'function' || shape === 'iterator' || shape === 'arguments' || isObj(proto) || object.isPrototype)
+    return false;
   const names = namedKeys(m, object);
   if (shape === 'plain') return !names.some((key) => isAccessor(readOwn(m, object, key)));
   return names.length === 0 && (shape !== 'regexp' || readOwn(m, object, 'lastIndex') === 0);
@@ -133,14 +152,25 @@ function build(m: Machine, object: Obj): Dynamic {
 
 const createBuilding = (): Set<Obj> => new Set();
 
-function literalOf(m: Machine, object: Obj, operand: (content: Value, key: Value, inMap: boolean) => t.Expression): t.Expression {
+function literalOf(
+  m: Machine,
+  object: Obj,
+  operand: (content: Value, key: Value, inMap: boolean) => t.Expression,
+): t.Expression {
   const bare = bareLiteralOf(m, object, operand);
   const frozen = object.existing ? object.frozen.state : m.read(object.frozen);
   return frozen ? t.callExpression(builtinExpression(m, 'Object.freeze'), [m.residual.pure(bare)]) : bare;
 }
 
-function bareLiteralOf(m: Machine, object: Obj, operand: (content: Value, key: Value, inMap: boolean) => t.Expression): t.Expression {
-  const list = (items: (t.Expression | null)[]): t.Expression => (m.grow(items.length >> 4), m.residual.pure(t.arrayExpression(items)));
+function bareLiteralOf(
+  m: Machine,
+  object: Obj,
+  operand: (content: Value, key: Value, inMap: boolean) => t.Expression,
+): t.Expression {
+  const list = (items: (t.Expression | null)[]): t.Expression => (
+    m.grow(items.length >> 4),
+    m.residual.pure(t.arrayExpression(items))
+  );
   const construct = (args: t.Expression[]): t.Expression =>
     t.newExpression(m.global(isBuiltin(object.proto) ? (object.proto.path.split('.')[0] ?? '') : ''), args);
   if (object.pattern) return t.regExpLiteral(object.pattern.source, object.pattern.flags);
@@ -155,10 +185,14 @@ function bareLiteralOf(m: Machine, object: Obj, operand: (content: Value, key: V
     const items = elementsOf(m, object);
     const isBlank = items.length > 0 && items.every((item) => Object.is(item, object.shape === 'typed' ? 0 : ABSENT));
     if (isBlank) return construct([literal(items.length)]);
-    const elements = list(items.map((item, index) => (item === ABSENT ? null : operand(item as Value, String(index), false))));
+    const elements = list(
+      items.map((item, index) => (item === ABSENT ? null : operand(item as Value, String(index), false))),
+    );
     return object.shape === 'typed' ? construct([elements]) : elements;
   }
-  const fields = namedKeys(m, object).map((key) => property(key, operand(readOwn(m, object, key) as Value, key, false)));
+  const fields = namedKeys(m, object).map((key) =>
+    property(key, operand(readOwn(m, object, key) as Value, key, false)),
+  );
   m.grow(fields.length >> 3);
   if (object.proto === builtin('Object.prototype')) return t.objectExpression(fields);
   return t.objectExpression([t.objectProperty(t.identifier('__proto__'), residualize(m, object.proto)), ...fields]);

@@ -52,7 +52,14 @@ export interface Version {
 
 /** Slots hold the current state, and a tree of changes leads to every other version. */
 export class Store {
-  private current: Version = { parent: undefined, depth: 0, time: 0, slot: undefined, before: undefined, after: undefined };
+  private current: Version = {
+    parent: undefined,
+    depth: 0,
+    time: 0,
+    slot: undefined,
+    before: undefined,
+    after: undefined,
+  };
   private lastSnapshot = 0;
   private readonly forkTimes: number[] = [];
 

@@ -115,7 +115,10 @@ export class Obj {
 }
 
 /** How run-time code reaches an existing object. */
-export type Home = { readonly binding: Binding; readonly module: SourceModule } | { readonly table: Variable } | { readonly parent: Obj; readonly key: Constant; readonly inMap: boolean };
+export type Home =
+  | { readonly binding: Binding; readonly module: SourceModule }
+  | { readonly table: Variable }
+  | { readonly parent: Obj; readonly key: Constant; readonly inMap: boolean };
 
 export interface Existing {
   /** Stays the same when the file is evaluated again. A table built once has none. */
@@ -166,7 +169,7 @@ export interface Receiver {
 }
 
 export const isConstant = (value: unknown): value is Constant =>
-  value === null || (typeof value !== 'object' && typeof value !== 'symbol');
+  value === null || (typeof value !== 'object' && typeof value !== 'symbol' && typeof value !== 'function');
 
 const hasKind = (value: unknown, kind: string): boolean =>
   typeof value === 'object' && value !== null && (value as { kind?: string }).kind === kind;

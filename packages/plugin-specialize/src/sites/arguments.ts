@@ -1,4 +1,15 @@
-import { Declined, isMember, literalKey, READS, t, unwrap, VARIES, WRITES, type Binding, type Call } from '@residuum/core';
+import {
+  Declined,
+  isMember,
+  literalKey,
+  READS,
+  t,
+  unwrap,
+  VARIES,
+  WRITES,
+  type Binding,
+  type Call,
+} from '@residuum/core';
 import { evaluate, evaluateKey } from '../evaluate/expressions';
 import { getProperty } from '../evaluate/properties';
 import { Machine, untilSettled, type Standpoint } from '../machine/machine';
@@ -18,7 +29,11 @@ export interface Trial<T> {
 }
 
 /** Evaluates part of a call on its own, to see whether that needs any run-time code. */
-function tryStatically<T>(world: World, standpoint: Standpoint, work: (m: Machine) => T): Trial<T> | Declined | undefined {
+function tryStatically<T>(
+  world: World,
+  standpoint: Standpoint,
+  work: (m: Machine) => T,
+): Trial<T> | Declined | undefined {
   const marks = new Marks();
   try {
     return untilSettled(
@@ -26,7 +41,10 @@ function tryStatically<T>(world: World, standpoint: Standpoint, work: (m: Machin
       (m) => {
         const result = work(m);
         const guards = m.table(createGuards);
-        const isPure = m.forks === 0 && m.risks === guards.length && [...m.residual.effects.values()].every((effects) => (effects & (READS | WRITES | VARIES)) === 0);
+        const isPure =
+          m.forks === 0 &&
+          m.risks === guards.length &&
+          [...m.residual.effects.values()].every((effects) => (effects & (READS | WRITES | VARIES)) === 0);
         return isPure ? { result, guards } : undefined;
       },
     );
@@ -39,7 +57,8 @@ function tryStatically<T>(world: World, standpoint: Standpoint, work: (m: Machin
 export function evaluateCallee(m: Machine, call: Call): { callee: Value; self: Value } {
   const [node, env] = [unwrap(call.callee), m.module.topLevel];
   const imported = readImportedMember(m, env, node);
-  if (imported || !isMember(node)) return { callee: imported ? imported.value : evaluate(m, env, node), self: undefined };
+  if (imported || !isMember(node))
+    return { callee: imported ? imported.value : evaluate(m, env, node), self: undefined };
   const self = evaluate(m, env, node.object);
   return { callee: getProperty(m, self, evaluateKey(m, env, node.property, node.computed)), self };
 }
@@ -51,11 +70,19 @@ export function tryCallee(world: World, standpoint: Standpoint, call: Call): Tri
 
 /** The values inside a literal, if it has nothing else that needs evaluating. */
 function partsOf(literal: t.Node): { node: t.Node; hint: string }[] | undefined {
-  const members = literal.type === 'ArrayExpression' ? literal.elements : literal.type === 'ObjectExpression' ? literal.properties : undefined;
-  if (members?.some((member) => t.isSpreadElement(member) || (t.isObjectMember(member) && member.computed))) return undefined;
+  const members =
+    literal.type === 'ArrayExpression'
+      ? literal.elements
+      : literal.type === 'ObjectExpression'
+        ? literal.properties
+        : undefined;
+  if (members?.some((member) => t.isSpreadElement(member) || (t.isObjectMember(member) && member.computed)))
+    return undefined;
   return members?.flatMap((member) => {
     if (!member || member.type === 'ObjectMethod') return [];
-    return member.type === 'ObjectProperty' ? { node: member.value, hint: literalKey(member.key, false) ?? 'value' } : { node: member, hint: 'item' };
+    return member.type === 'ObjectProperty'
+      ? { node: member.value, hint: literalKey(member.key, false) ?? 'value' }
+      : { node: member, hint: 'item' };
   });
 }
 
@@ -77,10 +104,21 @@ export function splitArgument(world: World, standpoint: Standpoint, node: t.Node
   const reason = isObj(value) && !value.closure ? world.whyOpen(value) : undefined;
   if (reason) {
     const inner = unwrap(node);
-    const remedy = reason.startsWith('is changed') ? 'Finish building it right after its declaration.' : 'Freeze it, add `as const`, or mark it /* @static */.';
-    return { ...dynamic, refusal: new Declined(`\`${inner.type === 'Identifier' ? inner.name : hint}\` ${reason}`, remedy) };
+    const remedy = reason.startsWith('is changed')
+      ? 'Finish building it right after its declaration.'
+      : 'Freeze it, add `as const`, or mark it /* @static */.';
+    return {
+      ...dynamic,
+      refusal: new Declined(`\`${inner.type === 'Identifier' ? inner.name : hint}\` ${reason}`, remedy),
+    };
   }
-  if (trial && (!isDynamic(value) || value.variable.kind === 'static')) return { passed: trial.guards.map((guard) => ({ guard })), isDynamic: false };
+  if (trial && (!isDynamic(value) || value.variable.kind === 'static'))
+    return { passed: trial.guards.map((guard) => ({ guard })), isDynamic: false };
   const parts = partsOf(unwrap(node));
-  return parts ? { passed: parts.flatMap((part) => splitArgument(world, standpoint, part.node, part.hint).passed), isDynamic: false } : dynamic;
+  return parts
+    ? {
+        passed: parts.flatMap((part) => splitArgument(world, standpoint, part.node, part.hint).passed),
+        isDynamic: false,
+      }
+    : dynamic;
 }

@@ -1,4 +1,14 @@
-import { asMethodCall, constantValue, isCall, isMember, literalKey, memberName, t, unwrap, type Call } from '@residuum/core';
+import {
+  asMethodCall,
+  constantValue,
+  isCall,
+  isMember,
+  literalKey,
+  memberName,
+  t,
+  unwrap,
+  type Call,
+} from '@residuum/core';
 import { requestOf, type Imports } from '../world/imports';
 import type { SourceModule } from '../world/source-module';
 
@@ -26,7 +36,8 @@ export function methodNameOf(fn: t.Function, { scopes }: SourceModule): string |
   return holder && 'key' in holder ? literalKey(holder.key, 'computed' in holder && holder.computed) : undefined;
 }
 
-const rootOf = (node: t.Node): t.Node => (isMember(node) ? rootOf(unwrap(node.object)) : node.type === 'NewExpression' ? unwrap(node.callee) : node);
+const rootOf = (node: t.Node): t.Node =>
+  isMember(node) ? rootOf(unwrap(node.object)) : node.type === 'NewExpression' ? unwrap(node.callee) : node;
 
 type Lead = Pick<Candidate, 'target' | 'isCommonJs'> | undefined;
 
@@ -37,17 +48,25 @@ function leadOf(expression: t.Node, module: SourceModule, imports: Imports, step
   const binding = module.scopes.bindingOf(rootOf(node));
   const request = binding && requestOf(binding, module);
   const key = isMember(node) ? memberName(node) : undefined;
-  const hasMethod = (owner: SourceModule): boolean => key !== undefined && annotatedFunctions(owner).some((fn) => (methodNameOf(fn, owner) ?? ('id' in fn && fn.id?.name)) === key);
+  const hasMethod = (owner: SourceModule): boolean =>
+    key !== undefined &&
+    annotatedFunctions(owner).some((fn) => (methodNameOf(fn, owner) ?? ('id' in fn && fn.id?.name)) === key);
   if (request) {
     const isPicked = request.name === '*' && key !== undefined;
-    const found = imports.resolve(module, isPicked ? { ...request, name: key } : request, 'project', mayLeadToAnnotation);
+    const found = imports.resolve(
+      module,
+      isPicked ? { ...request, name: key } : request,
+      'project',
+      mayLeadToAnnotation,
+    );
     if (found && key !== undefined && !isPicked) return hasMethod(found.module) ? {} : undefined;
     const lead = found && leadOf(found.node, found.module, imports, steps - 1);
     return lead && { ...lead, isCommonJs: found.isCommonJs };
   }
   if (isMember(node)) return hasMethod(module) ? {} : undefined;
   // A factory may return an annotated closure.
-  if (isCall(node)) return annotatedFunctions(module).some((fn) => module.scopes.scopeAt(fn).fn.kind !== 'program') ? {} : undefined;
+  if (isCall(node))
+    return annotatedFunctions(module).some((fn) => module.scopes.scopeAt(fn).fn.kind !== 'program') ? {} : undefined;
   const isGlobal = binding?.kind === 'function' && !binding.reassigned;
   const value = isGlobal ? binding.declaration : constantValue(node, module.unit);
   return value === node ? undefined : leadOf(value, module, imports, steps - 1);

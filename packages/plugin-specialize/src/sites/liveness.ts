@@ -39,12 +39,17 @@ export class Liveness {
   findDeadFunctions(met: Iterable<Binding>): Binding[] {
     const { main, dead } = this;
     for (const binding of met) {
-      const isOwn = main.scopes.bindingOf(binding.identifier) === binding && !binding.exported && !binding.opaque && !this.named.has(binding);
+      const isOwn =
+        main.scopes.bindingOf(binding.identifier) === binding &&
+        !binding.exported &&
+        !binding.opaque &&
+        !this.named.has(binding);
       const value = isOwn ? constantValue(binding.identifier, main.unit) : undefined;
-      const isAlias = t.isIdentifier(value) && value !== binding.identifier && main.scopes.bindingOf(value)?.kind === 'function';
+      const isAlias =
+        t.isIdentifier(value) && value !== binding.identifier && main.scopes.bindingOf(value)?.kind === 'function';
       if (t.isFunction(value) || isAlias) dead.set(binding.declaration, binding);
     }
-    for (let again = true; again; ) {
+    for (let again = true; again;) {
       again = false;
       for (const [node, { references }] of dead) {
         if (references.some((reference) => !this.isGone(reference.node))) again = dead.delete(node);

@@ -43,24 +43,41 @@ function momentOf(call: Call, { scopes }: SourceModule): Moment {
 }
 
 function refuseCallee({ isCommonJs, isAnnotated, target }: Candidate, { unit }: SourceModule): Declined | undefined {
-  if (isCommonJs && !isAnnotated) return new Declined('any module could replace this CommonJS export', 'Put /* @specialize */ before the call.');
-  if (target) return new Declined('the function may not be set yet, or may be replaced, when this call runs', 'Declare it with `const` or `function` before the call.');
+  if (isCommonJs && !isAnnotated)
+    return new Declined('any module could replace this CommonJS export', 'Put /* @specialize */ before the call.');
+  if (target)
+    return new Declined(
+      'the function may not be set yet, or may be replaced, when this call runs',
+      'Declare it with `const` or `function` before the call.',
+    );
   if (!isAnnotated) return undefined;
   return unit.settings.modules
-    ? new Declined('the function is known only at run time, or its module builds it in a way that cannot be followed', 'Call a function that is declared, or exported, by name.')
-    : new Declined('the function is not declared in this file', 'The Babel preset stays within one file. Use a bundler plugin, the Jest or TypeScript transformer or `residuum build` (docs/hosts.md).');
+    ? new Declined(
+        'the function is known only at run time, or its module builds it in a way that cannot be followed',
+        'Call a function that is declared, or exported, by name.',
+      )
+    : new Declined(
+        'the function is not declared in this file',
+        'The Babel preset stays within one file. Use a bundler plugin, the Jest or TypeScript transformer or `residuum build` (docs/hosts.md).',
+      );
 }
 
 /** Reading these neither does anything nor can fail. */
-const isInert = (node: t.Node, { unit }: SourceModule): boolean => !t.isSpreadElement(node) && core.canDrop(core.describe(node, unit).effects);
+const isInert = (node: t.Node, { unit }: SourceModule): boolean =>
+  !t.isSpreadElement(node) && core.canDrop(core.describe(node, unit).effects);
 
 /** Gives nothing if the call turns out not to reach an annotated function. */
 export function planCall(world: World, candidate: Candidate): Plan | RunTimePlan | undefined {
   const { call, isAnnotated, target } = candidate;
   const { main } = world;
-  const namesOf = (fn: t.Node, { annotations }: SourceModule): readonly string[] => annotations.on(fn, 'specialize')?.names ?? [];
+  const namesOf = (fn: t.Node, { annotations }: SourceModule): readonly string[] =>
+    annotations.on(fn, 'specialize')?.names ?? [];
   if (candidate.binds && target) return { kind: 'run time', ...target, names: namesOf(target.fn, target.module) };
-  const standpoint: Standpoint = { module: main, moment: momentOf(call, main), reach: isAnnotated ? 'packages' : 'project' };
+  const standpoint: Standpoint = {
+    module: main,
+    moment: momentOf(call, main),
+    reach: isAnnotated ? 'packages' : 'project',
+  };
   const callee = tryCallee(world, standpoint, call);
   const closure = isObj(callee?.result) ? callee.result.closure : undefined;
   if (!callee || !closure || !t.isFunction(closure.node)) {
@@ -76,27 +93,43 @@ export function planCall(world: World, candidate: Candidate): Plan | RunTimePlan
   const written = spreadAt < 0 ? call.arguments : call.arguments.slice(0, spreadAt);
   const positions = positionsOf(fn, names);
   const restAt = core.valueParameters(fn).findIndex((param) => t.isRestElement(param));
-  const isNamed = (index: number): boolean => isAnnotated || positions.includes(restAt >= 0 ? Math.min(index, restAt) : index);
+  const isNamed = (index: number): boolean =>
+    isAnnotated || positions.includes(restAt >= 0 ? Math.min(index, restAt) : index);
   const splits = written.map((node, index): Split => {
     const hint = parameterHint(fn, index);
-    return isNamed(index) ? splitArgument(world, standpoint, node, hint) : { passed: [{ node, hint }], isDynamic: true };
+    return isNamed(index)
+      ? splitArgument(world, standpoint, node, hint)
+      : { passed: [{ node, hint }], isDynamic: true };
   });
   const missing = spreadAt < 0 ? positions.filter((index) => index >= written.length) : [];
   const staticAt = [...splits.flatMap((split, index) => (split.isDynamic ? [] : index)), ...missing];
   if (staticAt.length === 0) {
     const refusal = splits.find((split) => split.refusal)?.refusal;
-    if (refusal || names.length === 0) throw refusal ?? new Declined('no argument is known at build time', 'Pass a constant.');
+    if (refusal || names.length === 0)
+      throw refusal ?? new Declined('no argument is known at build time', 'Pass a constant.');
     return { kind: 'run time', fn, module: closure.env.module, names };
   }
 
   const spread = call.arguments.slice(written.length);
   let passed = [...callee.guards.map((guard) => ({ guard })), ...splits.flatMap((split) => split.passed)];
   // With nothing to happen in between, the residual function can do those reads itself.
-  if (spread.length === 0 && passed.every((part) => 'guard' in part || isInert(part.node, main))) passed = passed.filter((part) => 'node' in part);
+  if (spread.length === 0 && passed.every((part) => 'guard' in part || isInert(part.node, main)))
+    passed = passed.filter((part) => 'node' in part);
   const residue = residualFunction(world, standpoint, call, passed);
   const constant = spread.length === 0 ? constantResult(residue) : undefined;
   const staticArguments = staticAt.map((index) => ({ node: written[index], name: parameterHint(fn, index) }));
   const { callee: name } = call;
   const functionName = (t.isIdentifier(unwrap(name)) ? (unwrap(name) as t.Identifier).name : closure.name) || 'call';
-  return { kind: 'static', ...residue, ...place(residue, call, main), fn, passed, spread, moment: standpoint.moment, constant, functionName, staticArguments };
+  return {
+    kind: 'static',
+    ...residue,
+    ...place(residue, call, main),
+    fn,
+    passed,
+    spread,
+    moment: standpoint.moment,
+    constant,
+    functionName,
+    staticArguments,
+  };
 }

@@ -21,14 +21,29 @@ export interface Residue {
 }
 
 /** From a spread on, the arguments are left for the engine to deal out. */
-function callWithSpread(m: Machine, fn: Obj, self: Value, args: Value[], params: t.FunctionDeclaration['params']): Value {
+function callWithSpread(
+  m: Machine,
+  fn: Obj,
+  self: Value,
+  args: Value[],
+  params: t.FunctionDeclaration['params'],
+): Value {
   const node = fn.closure?.node;
   const declared = t.isFunction(node) ? valueParameters(node) : [];
   const hasRest = t.isRestElement(declared.at(-1));
-  if (!t.isFunction(node) || fn.closure?.bound || node.async || node.generator || fn.closure?.env.module.scopes.scopeOf(node).usesArguments || (hasRest && args.length >= declared.length)) {
+  if (
+    !t.isFunction(node) ||
+    fn.closure?.bound ||
+    node.async ||
+    node.generator ||
+    fn.closure?.env.module.scopes.scopeOf(node).usesArguments ||
+    (hasRest && args.length >= declared.length)
+  ) {
     throw new Unsupported('the number of arguments is known only at run time', 'Write the arguments out.');
   }
-  const added = declared.slice(args.length, hasRest ? -1 : undefined).map((_, index) => parameter(m, parameterHint(node, args.length + index)));
+  const added = declared
+    .slice(args.length, hasRest ? -1 : undefined)
+    .map((_, index) => parameter(m, parameterHint(node, args.length + index)));
   const rest = hasRest ? parameter(m, 'rest', SHARED_ARRAY) : undefined;
   params.push(...added.map(({ variable }) => use(variable)), ...(rest ? [t.restElement(use(rest.variable))] : []));
   return unfold(m, { fn, self, args: [...args, ...added], rest });
@@ -37,13 +52,18 @@ function callWithSpread(m: Machine, fn: Obj, self: Value, args: Value[], params:
 function evaluateCall(m: Machine, call: Call, params: t.FunctionDeclaration['params']): Value {
   const { callee, self } = evaluateCallee(m, call);
   const spread = call.arguments.findIndex((argument) => t.isSpreadElement(argument));
-  const args = call.arguments.slice(0, spread < 0 ? undefined : spread).map((argument) => evaluate(m, m.module.topLevel, argument));
+  const args = call.arguments
+    .slice(0, spread < 0 ? undefined : spread)
+    .map((argument) => evaluate(m, m.module.topLevel, argument));
   const node = isObj(callee) ? callee.closure?.node : undefined;
   if (!isObj(callee) || !t.isFunction(node)) throw new Unsupported('the function is known only at run time');
   Object.assign(m, { at: call, call });
   if (spread >= 0) return callWithSpread(m, callee, self, args, params);
   if (callee.closure?.bound) return callValue(m, callee, self, args);
-  const receiver = node.type !== 'ArrowFunctionExpression' && callee.closure?.env.module.scopes.scopeOf(node).usesThis ? self : undefined;
+  const receiver =
+    node.type !== 'ArrowFunctionExpression' && callee.closure?.env.module.scopes.scopeOf(node).usesThis
+      ? self
+      : undefined;
   return (callMemoized(m, callee, args) ?? { value: callStatic(m, callee, [receiver, ...args]) }).value;
 }
 
@@ -77,8 +97,12 @@ function withoutForwarding(residue: Residue): Residue {
   const { draft, entry } = residue;
   const [only] = entry.body.body;
   const call = t.isReturnStatement(only) && t.isCallExpression(only.argument) ? only.argument : undefined;
-  const target = draft.root.body.find((node) => t.isFunctionDeclaration(node) && t.isNodesEquivalent(node.id, call?.callee));
-  const forwards = call?.arguments.length === entry.params.length && call.arguments.every((argument, index) => t.isNodesEquivalent(argument, entry.params[index]));
+  const target = draft.root.body.find(
+    (node) => t.isFunctionDeclaration(node) && t.isIdentifier(call?.callee, { name: node.id?.name }),
+  );
+  const forwards =
+    call?.arguments.length === entry.params.length &&
+    call.arguments.every((argument, index) => t.isNodesEquivalent(argument, entry.params[index]));
   const usesEntry = entry.params.some((param) => draft.boundBy(param).some((variable) => draft.of(variable).uses > 2));
   if (!t.isFunctionDeclaration(target) || !forwards || usesEntry || usesOuterLocals(draft)) return residue;
   draft.root.body = [...draft.root.body.filter((node) => node !== entry && node !== target), target];
@@ -86,7 +110,8 @@ function withoutForwarding(residue: Residue): Residue {
 }
 
 /** Those become parameters of the entry, which a recursive call would not pass. */
-const usesOuterLocals = (draft: Draft): boolean => draft.outerVariables().some(({ binding }) => binding && binding.scope.kind !== 'program');
+const usesOuterLocals = (draft: Draft): boolean =>
+  draft.outerVariables().some(({ binding }) => binding && binding.scope.kind !== 'program');
 
 /** The value that the function always gives, if it does nothing else. */
 export function constantResult({ draft, entry }: Residue): t.Expression | undefined {

@@ -35,8 +35,14 @@ function playRound(world: World, candidates: readonly Candidate[]): Round {
       });
     }
   }
-  const deadFunctions = liveness.findDeadFunctions([...world.constants.keys()].filter((key): key is Binding => 'references' in key));
-  checkWatches(world, (node, module, outlivesFunction) => module === main && (outlivesFunction ? liveness.isConsumed(node) : liveness.isGone(node)));
+  const deadFunctions = liveness.findDeadFunctions(
+    [...world.constants.keys()].filter((key): key is Binding => 'references' in key),
+  );
+  checkWatches(
+    world,
+    (node, module, outlivesFunction) =>
+      module === main && (outlivesFunction ? liveness.isConsumed(node) : liveness.isGone(node)),
+  );
   return { results, liveness, deadFunctions, world };
 }
 
@@ -48,5 +54,8 @@ export function planAll(main: SourceModule, imports: Imports, limits: Limits, ca
     const round = playRound(new World(main, imports, limits, findings, sites), candidates);
     if (!round.world.stale) return round;
   }
-  throw new Declined('too many of the constants in this file may change each other', 'Mark those that never change /* @static */.');
+  throw new Declined(
+    'too many of the constants in this file may change each other',
+    'Mark those that never change /* @static */.',
+  );
 }

@@ -29,10 +29,19 @@ function fingerprintOf({ draft, needsStrict }: Plan): string {
 // validate(ORDER_SCHEMA, x)  →  validate$orderSchema
 function nameFor({ functionName, staticArguments: [first] }: Plan): string {
   const node = first?.node && unwrap(first.node);
-  const text = node?.type === 'Identifier' ? node.name : node?.type === 'StringLiteral' ? node.value : node?.type === 'NumericLiteral' ? String(node.value) : '';
+  const text =
+    node?.type === 'Identifier'
+      ? node.name
+      : node?.type === 'StringLiteral'
+        ? node.value
+        : node?.type === 'NumericLiteral'
+          ? String(node.value)
+          : '';
   const words = (text === text.toUpperCase() ? text.toLowerCase() : text).split(/[^\p{L}\d]+/u).filter(Boolean);
   const isTelling = words.length > 0 && words.length <= 3 && !/[%{<]/.test(text);
-  const suffix = words.map((word, index) => (index === 0 ? word : word.replace(/^./, (letter) => letter.toUpperCase()))).join('');
+  const suffix = words
+    .map((word, index) => (index === 0 ? word : word.replace(/^./, (letter) => letter.toUpperCase())))
+    .join('');
   return `${functionName}$${isTelling ? suffix : first?.name}`;
 }
 
@@ -60,10 +69,21 @@ export class Writer {
     const added: t.Node[] = [call];
     const name = this.nameOf(plan, added);
     const passed = plan.passed.map((part) => ('node' in part ? part.node : id(part.guard.name)));
-    Object.assign(call, { callee: core.locatedAt(call.callee, id(name)), arguments: [...plan.lifted.map((binding) => id(binding.name)), ...passed, ...plan.spread] });
-    Object.assign(call, { typeParameters: undefined, typeArguments: undefined }, call.type === 'OptionalCallExpression' && { optional: true });
+    Object.assign(call, {
+      callee: core.locatedAt(call.callee, id(name)),
+      arguments: [...plan.lifted.map((binding) => id(binding.name)), ...passed, ...plan.spread],
+    });
+    Object.assign(
+      call,
+      { typeParameters: undefined, typeArguments: undefined },
+      call.type === 'OptionalCallExpression' && { optional: true },
+    );
     unit.changed();
-    return { result: `specialised on ${plan.staticArguments.map((argument) => `\`${argument.name}\``).join(', ')} as \`${name}\``, removed, added };
+    return {
+      result: `specialised on ${plan.staticArguments.map((argument) => `\`${argument.name}\``).join(', ')} as \`${name}\``,
+      removed,
+      added,
+    };
   }
 
   /** Overloads and types may still name it, and then it stays. */
@@ -71,14 +91,25 @@ export class Writer {
     const { scopes } = this.main;
     const statement = declaration.type === 'VariableDeclarator' ? scopes.parentOf(declaration) : declaration;
     const list = statement && core.statementListOf(scopes.parentOf(statement));
-    if (!list || !t.isStatement(statement) || namedInTypes || (t.isVariableDeclaration(statement) && statement.declarations.length > 1)) return;
+    if (
+      !list ||
+      !t.isStatement(statement) ||
+      namedInTypes ||
+      (t.isVariableDeclaration(statement) && statement.declarations.length > 1)
+    )
+      return;
     const overloads = list.filter((node) => node.type === 'TSDeclareFunction' && node.id?.name === name);
     for (const node of [...overloads, statement]) {
-      const licences = node.leadingComments?.filter(core.isLicence) ?? [];
-      this.edits.replace(node, () => (licences.length > 0 ? [Object.assign(t.emptyStatement(), { leadingComments: licences })] : []));
+      const licences = core.survivingComments(node);
+      this.edits.replace(node, () =>
+        licences.length > 0 ? [Object.assign(t.emptyStatement(), { leadingComments: licences })] : [],
+      );
       // Babel would print its comments from the statement before.
       const previous = list[list.indexOf(node) - 1];
-      if (previous?.trailingComments) previous.trailingComments = previous.trailingComments.filter((comment) => comment.loc?.start.line === previous.loc?.end.line);
+      if (previous?.trailingComments)
+        previous.trailingComments = previous.trailingComments.filter(
+          (comment) => comment.loc?.start.line === previous.loc?.end.line,
+        );
     }
   }
 
@@ -95,7 +126,10 @@ export class Writer {
     const kept = new Set([...spread, ...passed.flatMap((part) => ('node' in part ? part.node : []))]);
     const { annotations } = this.main;
     walk(call, (node) => {
-      for (const annotation of [annotations.on(node, 'static'), kept.has(node) ? undefined : annotations.on(node, 'specialize')]) {
+      for (const annotation of [
+        annotations.on(node, 'static'),
+        kept.has(node) ? undefined : annotations.on(node, 'specialize'),
+      ]) {
         if (annotation) annotations.erase(annotation);
       }
       return !kept.has(node);
@@ -111,7 +145,9 @@ export class Writer {
     const known = shared.get(fingerprint);
     if (known) return known;
     // Scripts share one global scope, where another file may declare the same name.
-    const name = unit.names.fresh(this.isScript ? `${nameFor(plan).slice(0, 30)}$${fingerprint.slice(0, 6)}` : nameFor(plan));
+    const name = unit.names.fresh(
+      this.isScript ? `${nameFor(plan).slice(0, 30)}$${fingerprint.slice(0, 6)}` : nameFor(plan),
+    );
     shared.set(fingerprint, name);
     added.push(...this.declare(plan, name));
     return name;
@@ -119,7 +155,10 @@ export class Writer {
 
   private get isScript(): boolean {
     const { unit, scopes } = this.main;
-    return unit.program.sourceType === 'script' && [...(scopes.program.bindings?.values() ?? [])].every(({ exported }) => exported);
+    return (
+      unit.program.sourceType === 'script' &&
+      [...(scopes.program.bindings?.values() ?? [])].every(({ exported }) => exported)
+    );
   }
 
   private declare(plan: Plan, name: string): t.Statement[] {
@@ -129,11 +168,13 @@ export class Writer {
     const functions = draft.root.body.filter((node) => node.type === 'FunctionDeclaration');
     let tables: t.Statement[] = draft.root.body.filter((node) => node.type !== 'FunctionDeclaration');
     for (const node of draft.root.body) {
-      for (const variable of draft.boundBy(t.isFunctionDeclaration(node) ? (node.id ?? node) : node)) given.set(variable, node === entry ? name : unit.names.fresh(`${name.slice(0, 28)}$${variable.hint}`));
+      for (const variable of draft.boundBy(t.isFunctionDeclaration(node) ? (node.id ?? node) : node))
+        given.set(variable, node === entry ? name : unit.names.fresh(`${name.slice(0, 28)}$${variable.hint}`));
     }
     nameVariables(draft, given);
     if (tables.length > 0 && (this.isScript || this.mayRunEarly(plan))) tables = this.onFirstCall(tables, entry, name);
-    if (plan.needsStrict) for (const fn of functions) fn.body.directives.push(t.directive(t.directiveLiteral('use strict')));
+    if (plan.needsStrict)
+      for (const fn of functions) fn.body.directives.push(t.directive(t.directiveLiteral('use strict')));
     this.edits.before(unit.program.body.find((node) => !t.isImportDeclaration(node)) ?? anchor, ...tables);
     this.edits.before(anchor, ...functions);
     return [...tables, ...functions];
@@ -141,7 +182,12 @@ export class Writer {
 
   private mayRunEarly({ moment }: Plan): boolean {
     const { scopes } = this.main;
-    const top = { kind: 'const', scope: scopes.program, initializedFrom: scopes.program.start, initializedUntil: Infinity } as Binding;
+    const top = {
+      kind: 'const',
+      scope: scopes.program,
+      initializedFrom: scopes.program.start,
+      initializedUntil: Infinity,
+    } as Binding;
     return !scopes.hasRun(top, moment) && this.imports.mayRunEarly;
   }
 
@@ -151,10 +197,17 @@ export class Writer {
     const [ready, setUp] = [names.fresh(`${name}$ready`), names.fresh(`${name}$setUp`)];
     const declarators = tables.flatMap((node) => (t.isVariableDeclaration(node) ? node.declarations : []));
     const variables = [...declarators.map((declarator) => (declarator.id as t.Identifier).name), ready];
-    const body = declarators.flatMap((declarator) => (declarator.init ? assign(declarator.id as t.Identifier, declarator.init) : []));
-    entry.body.body.unshift(t.ifStatement(t.unaryExpression('!', id(ready)), t.expressionStatement(t.callExpression(id(setUp), []))));
+    const body = declarators.flatMap((declarator) =>
+      declarator.init ? assign(declarator.id as t.Identifier, declarator.init) : [],
+    );
+    entry.body.body.unshift(
+      t.ifStatement(t.unaryExpression('!', id(ready)), t.expressionStatement(t.callExpression(id(setUp), []))),
+    );
     return [
-      t.variableDeclaration('var', variables.map((variable) => t.variableDeclarator(id(variable)))),
+      t.variableDeclaration(
+        'var',
+        variables.map((variable) => t.variableDeclarator(id(variable))),
+      ),
       t.functionDeclaration(id(setUp), [], t.blockStatement([...body, assign(id(ready), literal(true))])),
     ];
   }

@@ -2,19 +2,27 @@ import { BOOLEAN, countNodes, isSubtype, t, ANY, type Type } from '@residuum/cor
 import { define } from '../machine/residual';
 import { statementsOf, type Draft } from './draft';
 
-export const typeOfNode = ({ residual }: Draft, node: t.Node): Type => residual.types.get(node) ?? residual.variableOf(node)?.type ?? ANY;
+export const typeOfNode = ({ residual }: Draft, node: t.Node): Type =>
+  residual.types.get(node) ?? residual.variableOf(node)?.type ?? ANY;
 
-const OPPOSITES = new Map<string, t.BinaryExpression['operator']>([['===', '!=='], ['!==', '==='], ['==', '!='], ['!=', '==']]);
+const OPPOSITES = new Map<string, t.BinaryExpression['operator']>([
+  ['===', '!=='],
+  ['!==', '==='],
+  ['==', '!='],
+  ['!=', '=='],
+]);
 
 const negatesCleanly = (test: t.Expression): boolean =>
   test.type === 'LogicalExpression'
     ? test.operator !== '??' && negatesCleanly(test.left) && negatesCleanly(test.right)
-    : (test.type === 'BinaryExpression' && OPPOSITES.has(test.operator)) || t.isUnaryExpression(test, { operator: '!' });
+    : (test.type === 'BinaryExpression' && OPPOSITES.has(test.operator)) ||
+      t.isUnaryExpression(test, { operator: '!' });
 
 /** The opposite of a test, where only its truth matters. It takes over the test's nodes. */
 export function negate(test: t.Expression): t.Expression {
   if (!negatesCleanly(test)) return t.unaryExpression('!', test);
-  if (test.type === 'LogicalExpression') return t.logicalExpression(test.operator === '&&' ? '||' : '&&', negate(test.left), negate(test.right));
+  if (test.type === 'LogicalExpression')
+    return t.logicalExpression(test.operator === '&&' ? '||' : '&&', negate(test.left), negate(test.right));
   if (test.type === 'BinaryExpression') return Object.assign(test, { operator: OPPOSITES.get(test.operator) });
   return (test as t.UnaryExpression).argument;
 }
@@ -24,13 +32,18 @@ const isLiteral = (node: t.Node, value: boolean): boolean => t.isBooleanLiteral(
 function choose(draft: Draft, test: t.Expression, yes: t.Expression, no: t.Expression): t.Expression {
   const isRepeat = (first: t.Node, again: t.Node): boolean => {
     const variable = draft.residual.variableOf(first);
-    const same = !!variable && variable === draft.residual.variableOf(again) && draft.effectsOf(again) === 0 && draft.effectsOf(first) === 0;
+    const same =
+      !!variable &&
+      variable === draft.residual.variableOf(again) &&
+      draft.effectsOf(again) === 0 &&
+      draft.effectsOf(first) === 0;
     if (same) draft.count(again, -1);
     return same;
   };
   if (isRepeat(test, no)) return t.logicalExpression('&&', test, yes);
   if (isRepeat(test, yes)) return t.logicalExpression('||', test, no);
-  if (t.isBinaryExpression(test, { operator: '==' }) && t.isNullLiteral(test.right) && isRepeat(test.left, no)) return t.logicalExpression('??', no, yes);
+  if (t.isBinaryExpression(test, { operator: '==' }) && t.isNullLiteral(test.right) && isRepeat(test.left, no))
+    return t.logicalExpression('??', no, yes);
   if (isSubtype(typeOfNode(draft, test), BOOLEAN)) {
     if (isLiteral(yes, true)) return isLiteral(no, false) ? test : t.logicalExpression('||', test, no);
     if (isLiteral(no, false)) return t.logicalExpression('&&', test, yes);

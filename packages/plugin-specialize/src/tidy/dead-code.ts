@@ -14,13 +14,20 @@ export function flatten(draft: Draft): void {
 /** What is left of a statement once its unused value is dropped. */
 function withoutDeadValue(draft: Draft, statement: t.Statement): t.Statement | undefined {
   const definition = draft.definition(statement);
-  const isEmptyTest = statement.type === 'IfStatement' && statementsOf(statement.consequent).length + statementsOf(statement.alternate).length === 0;
+  const isEmptyTest =
+    statement.type === 'IfStatement' &&
+    statementsOf(statement.consequent).length + statementsOf(statement.alternate).length === 0;
   if (statement.type === 'FunctionDeclaration') {
     const variable = draft.residual.variableOf(statement.id);
-    return variable?.kind === 'function' && draft.of(variable).uses === 1 && statement !== draft.root.body.at(-1) ? undefined : statement;
+    return variable?.kind === 'function' && draft.of(variable).uses === 1 && statement !== draft.root.body.at(-1)
+      ? undefined
+      : statement;
   }
-  if (definition ? draft.of(definition.variable).uses > 0 : !isEmptyTest && statement.type !== 'ExpressionStatement') return statement;
-  const value = definition?.node.right ?? (statement.type === 'IfStatement' ? statement.test : (statement as t.ExpressionStatement).expression);
+  if (definition ? draft.of(definition.variable).uses > 0 : !isEmptyTest && statement.type !== 'ExpressionStatement')
+    return statement;
+  const value =
+    definition?.node.right ??
+    (statement.type === 'IfStatement' ? statement.test : (statement as t.ExpressionStatement).expression);
   if (canDrop(draft.effectsOf(value))) return undefined;
   return definition || isEmptyTest ? Object.assign(t.expressionStatement(value), { loc: statement.loc }) : statement;
 }

@@ -21,7 +21,8 @@ function meet(earlier: Position, later: Position): Position {
   return a;
 }
 
-const needsDeclaration = (variable: Variable): boolean => isLocal(variable) && variable.kind !== 'native' && variable.kind !== 'function';
+const needsDeclaration = (variable: Variable): boolean =>
+  isLocal(variable) && variable.kind !== 'native' && variable.kind !== 'function';
 
 function findHomes(draft: Draft): Map<Variable, Position> {
   const homes = new Map<Variable, Position>();
@@ -29,7 +30,8 @@ function findHomes(draft: Draft): Map<Variable, Position> {
     const variable = draft.residual.variableOf(node);
     if (variable && at && needsDeclaration(variable)) homes.set(variable, meet(homes.get(variable) ?? at, at));
     const list = listIn(node);
-    if (list) for (const statement of list) visit(statement, { list, statement, outer: at, depth: (at?.depth ?? 0) + 1 });
+    if (list)
+      for (const statement of list) visit(statement, { list, statement, outer: at, depth: (at?.depth ?? 0) + 1 });
     else forEachChild(node, (child) => visit(child, at));
   };
   visit(draft.root, undefined);
@@ -44,21 +46,38 @@ export function declareVariables(draft: Draft): void {
   for (const [list, undeclared] of byList) {
     const declarations = new Map<t.Statement, t.Statement>();
     for (const statement of list) {
-      const assignment = t.isExpressionStatement(statement) && t.isAssignmentExpression(statement.expression, { operator: '=' }) ? statement.expression : undefined;
+      const assignment =
+        t.isExpressionStatement(statement) && t.isAssignmentExpression(statement.expression, { operator: '=' })
+          ? statement.expression
+          : undefined;
       const bound = assignment && !t.isMemberExpression(assignment.left) ? draft.boundBy(assignment.left) : [];
       // A closure may mention a variable early, and a cell keeps its dead zone.
-      const startsHere = (variable: Variable): boolean => undeclared.has(variable) && (homes.get(variable)?.statement === statement || !/joined|carried/.test(variable.kind));
+      const startsHere = (variable: Variable): boolean =>
+        undeclared.has(variable) &&
+        (homes.get(variable)?.statement === statement || !/joined|carried/.test(variable.kind));
       if (!assignment || bound.length === 0 || !bound.every(startsHere)) continue;
       for (const variable of bound) undeclared.delete(variable);
-      const isConstant = t.isPattern(assignment.left) || bound.every((variable) => draft.of(variable).definitions === 1);
-      declarations.set(statement, Object.assign(declare(isConstant ? 'const' : 'let', assignment.left as t.Identifier, assignment.right), { loc: statement.loc }));
+      const isConstant =
+        t.isPattern(assignment.left) || bound.every((variable) => draft.of(variable).definitions === 1);
+      declarations.set(
+        statement,
+        Object.assign(declare(isConstant ? 'const' : 'let', assignment.left as t.Identifier, assignment.right), {
+          loc: statement.loc,
+        }),
+      );
     }
     const bare = new Map<t.Statement | undefined, t.VariableDeclarator[]>();
     for (const variable of undeclared) {
       const before = homes.get(variable)?.statement;
       bare.set(before, [...(bare.get(before) ?? []), t.variableDeclarator(use(variable))]);
     }
-    refill(list, list.flatMap((statement) => [...(bare.has(statement) ? [t.variableDeclaration('let', bare.get(statement) ?? [])] : []), declarations.get(statement) ?? statement]));
+    refill(
+      list,
+      list.flatMap((statement) => [
+        ...(bare.has(statement) ? [t.variableDeclaration('let', bare.get(statement) ?? [])] : []),
+        declarations.get(statement) ?? statement,
+      ]),
+    );
   }
 }
 
@@ -72,7 +91,15 @@ export function nestFunctions(draft: Draft): void {
     const variable = residual.variableOf(node);
     if (variable) found.add(variable);
     const inner = t.isFunction(node) ? node : fn;
-    const targets = t.isFunction(node) ? node.params : t.isAssignmentExpression(node) ? [node.left] : t.isVariableDeclarator(node) ? [node.id] : t.isCatchClause(node) && node.param ? [node.param] : [];
+    const targets = t.isFunction(node)
+      ? node.params
+      : t.isAssignmentExpression(node)
+        ? [node.left]
+        : t.isVariableDeclarator(node)
+          ? [node.id]
+          : t.isCatchClause(node) && node.param
+            ? [node.param]
+            : [];
     for (const bound of targets.flatMap((target) => draft.boundBy(target))) {
       const owner = owners.get(bound);
       // A cell may also be assigned by the functions that capture it, which are made later.
@@ -80,10 +107,11 @@ export function nestFunctions(draft: Draft): void {
     }
     forEachChild(node, (child) => visit(child, inner, found));
   };
-  for (const declaration of declarations) visit(declaration, declaration, mentioned.set(declaration, new Set()).get(declaration) as Set<Variable>);
+  for (const declaration of declarations)
+    visit(declaration, declaration, mentioned.set(declaration, new Set()).get(declaration) as Set<Variable>);
   const byName = new Map(declarations.map((declaration) => [residual.variableOf(declaration.id), declaration]));
   const hosts = new Map<t.FunctionDeclaration, t.Function>();
-  for (let again = true; again; ) {
+  for (let again = true; again;) {
     again = false;
     for (const [declaration, variables] of mentioned) {
       for (const variable of variables) {
@@ -97,7 +125,13 @@ export function nestFunctions(draft: Draft): void {
     }
   }
   for (const [declaration, host] of hosts) {
-    checkTiming(draft, declaration, [...(mentioned.get(declaration) ?? [])].filter((variable) => variable.order < (residual.variableOf(declaration.id)?.order ?? 0)));
+    checkTiming(
+      draft,
+      declaration,
+      [...(mentioned.get(declaration) ?? [])].filter(
+        (variable) => variable.order < (residual.variableOf(declaration.id)?.order ?? 0),
+      ),
+    );
     root.body.splice(root.body.indexOf(declaration), 1);
     statementsOf(host.body as t.Statement).push(declaration);
   }
@@ -107,8 +141,16 @@ export function nestFunctions(draft: Draft): void {
 function checkTiming({ residual }: Draft, declaration: t.FunctionDeclaration, captured: readonly Variable[]): void {
   let mayRunLater = declaration.async || declaration.generator || residual.closures.size > 0;
   walk(declaration, (node) => void (mayRunLater ||= node !== declaration && t.isFunction(node)));
-  if (mayRunLater && captured.some((variable) => needsDeclaration(variable) || variable.kind === 'native' ? variable.kind === 'carried' || variable.loopDepth > 0 : false)) {
+  if (
+    mayRunLater &&
+    captured.some((variable) =>
+      needsDeclaration(variable) || variable.kind === 'native'
+        ? variable.kind === 'carried' || variable.loopDepth > 0
+        : false,
+    )
+  ) {
     throw new Unsupported('a function that may run later uses a variable of a loop');
   }
-  if (captured.some((variable) => variable.kind === 'native' && variable.isBlockScoped)) throw new Unsupported('a recursive function uses a loop variable or a caught error');
+  if (captured.some((variable) => variable.kind === 'native' && variable.isBlockScoped))
+    throw new Unsupported('a recursive function uses a loop variable or a caught error');
 }

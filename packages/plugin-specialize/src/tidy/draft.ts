@@ -47,7 +47,11 @@ export class Draft {
       if (node.type !== 'AssignmentExpression' && node.type !== 'UpdateExpression') return;
       const target = node.type === 'UpdateExpression' ? node.argument : node.left;
       const assigned = node.operator === '=' ? this.residual.variableOf(target) : undefined;
-      if (assigned) Object.assign(this.of(assigned), { uses: this.of(assigned).uses - sign, definitions: this.of(assigned).definitions + sign });
+      if (assigned)
+        Object.assign(this.of(assigned), {
+          uses: this.of(assigned).uses - sign,
+          definitions: this.of(assigned).definitions + sign,
+        });
       else for (const each of this.boundBy(target)) this.of(each).definitions += sign * MANY;
     });
   }
@@ -65,7 +69,8 @@ export class Draft {
   /** The statement as an assignment to a variable that the output itself declares. */
   definition(statement: t.Node | undefined): Definition | undefined {
     const node = statement?.type === 'ExpressionStatement' ? statement.expression : undefined;
-    const variable = node?.type === 'AssignmentExpression' && node.operator === '=' ? this.residual.variableOf(node.left) : undefined;
+    const variable =
+      node?.type === 'AssignmentExpression' && node.operator === '=' ? this.residual.variableOf(node.left) : undefined;
     return variable && isLocal(variable) ? { variable, node: node as t.AssignmentExpression } : undefined;
   }
 
@@ -100,7 +105,10 @@ export class Draft {
       case 'IfStatement':
         return this.terminates(statement.consequent) && this.terminates(statement.alternate);
       case 'LabeledStatement':
-        return t.isForStatement(statement.body) || (this.jumpsTo(statement.label.name) === 0 && this.terminates(statement.body));
+        return (
+          t.isForStatement(statement.body) ||
+          (this.jumpsTo(statement.label.name) === 0 && this.terminates(statement.body))
+        );
       case 'ForStatement':
         return true;
       case 'SwitchStatement':
@@ -114,7 +122,8 @@ export class Draft {
 export const isLocal = ({ kind }: Variable): boolean => kind !== 'outer' && kind !== 'global';
 
 /** The statements of a branch or a body, which is always a block here. */
-export const statementsOf = (body: t.Statement | null | undefined): t.Statement[] => (body?.type === 'BlockStatement' ? body.body : []);
+export const statementsOf = (body: t.Statement | null | undefined): t.Statement[] =>
+  body?.type === 'BlockStatement' ? body.body : [];
 
 export function refill<T>(list: T[], items: readonly T[]): void {
   list.length = 0;

@@ -30,9 +30,11 @@ function leadingParts(node: t.Node): t.Node[] {
   if (node.type === 'LogicalExpression') return [node.left];
   if (node.type === 'LabeledStatement') return [node.body];
   if (t.isForXStatement(node)) return [node.right];
-  if (node.type === 'AssignmentExpression') return node.left.type === 'MemberExpression' ? [node.left, node.right] : [node.right];
+  if (node.type === 'AssignmentExpression')
+    return node.left.type === 'MemberExpression' ? [node.left, node.right] : [node.right];
   const children: t.Node[] = [];
-  if (!t.isFunction(node) && !t.isBlock(node) && node.type !== 'TryStatement') forEachChild(node, (child) => children.push(child));
+  if (!t.isFunction(node) && !t.isBlock(node) && node.type !== 'TryStatement')
+    forEachChild(node, (child) => children.push(child));
   return children;
 }
 
@@ -46,7 +48,8 @@ function singleUseOperands(draft: Draft, statement: t.Statement): Operand[] {
       if (uses === 1 && definitions === 1) operands.push({ node, parent, variable, before });
     }
     for (const part of leadingParts(node)) visit(part, node);
-    before |= t.isLogicalExpression(node) || t.isConditionalExpression(node) ? draft.effectsOf(node) : draft.ownEffects(node);
+    before |=
+      t.isLogicalExpression(node) || t.isConditionalExpression(node) ? draft.effectsOf(node) : draft.ownEffects(node);
   };
   visit(statement, statement);
   return operands;
@@ -54,18 +57,27 @@ function singleUseOperands(draft: Draft, statement: t.Statement): Operand[] {
 
 /** A member would become a method call, and `typeof` would hide a missing global. */
 const changesMeaning = (value: t.Expression, { node, parent }: Operand): boolean =>
-  parent.type === 'CallExpression' ? parent.callee === node && value.type === 'MemberExpression' : t.isUnaryExpression(parent, { operator: 'typeof' }) && value.type === 'Identifier';
+  parent.type === 'CallExpression'
+    ? parent.callee === node && value.type === 'MemberExpression'
+    : t.isUnaryExpression(parent, { operator: 'typeof' }) && value.type === 'Identifier';
 
 /** Takes the operand's definition out of the statements before it, if it can move down to its use. */
 function takeDefinition(draft: Draft, earlier: t.Statement[], operand: Operand): t.Expression | undefined {
   const start = Math.max(0, earlier.length - MAX_LOOK_BACK);
-  const index = start + earlier.slice(start).findLastIndex((statement) => draft.definition(statement)?.variable === operand.variable);
+  const index =
+    start +
+    earlier.slice(start).findLastIndex((statement) => draft.definition(statement)?.variable === operand.variable);
   const value = index >= start ? draft.definition(earlier[index])?.node.right : undefined;
-  if (!value || changesMeaning(value, operand) || (countNodes(value) > MAX_INLINED_SIZE && !t.isFunction(value))) return undefined;
+  if (!value || changesMeaning(value, operand) || (countNodes(value) > MAX_INLINED_SIZE && !t.isFunction(value)))
+    return undefined;
   const effects = draft.effectsOf(value);
   const canPass = (statement: t.Statement): boolean => {
     const assigned = draft.definition(statement)?.variable;
-    return statement.type === 'ExpressionStatement' && canReorder(effects, draft.effectsOf(statement)) && !(assigned && draft.mentions(value, assigned));
+    return (
+      statement.type === 'ExpressionStatement' &&
+      canReorder(effects, draft.effectsOf(statement)) &&
+      !(assigned && draft.mentions(value, assigned))
+    );
   };
   if (!canReorder(effects, operand.before) || !earlier.slice(index + 1).every(canPass)) return undefined;
   earlier.splice(index, 1);
@@ -77,7 +89,11 @@ function rejoin(draft: Draft, parent: t.Node): void {
   const { residual } = draft;
   if (parent.type === 'CallExpression' && residual.methodCalls.has(parent)) {
     const [method, receiver, list] = parent.arguments;
-    const isSame = t.isMemberExpression(method) && !!receiver && draft.effectsOf(receiver) === NONE && t.isNodesEquivalent(method.object, receiver);
+    const isSame =
+      t.isMemberExpression(method) &&
+      !!receiver &&
+      draft.effectsOf(receiver) === NONE &&
+      t.isNodesEquivalent(method.object, receiver);
     if (!isSame || !t.isArrayExpression(list)) return;
     for (const dropped of [parent.callee, receiver]) draft.count(dropped, -1);
     residual.methodCalls.delete(parent);
@@ -112,7 +128,11 @@ function coalesce(draft: Draft, earlier: t.Statement[], statement: t.Statement):
   const recent = earlier.slice(-MAX_LOOK_BACK);
   const index = recent.findLastIndex((each) => draft.definition(each)?.variable === source);
   const definition = draft.definition(recent[index]);
-  if (!definition || recent.slice(index + 1).some((each) => each.type !== 'ExpressionStatement' || draft.mentions(each, move.variable))) return false;
+  if (
+    !definition ||
+    recent.slice(index + 1).some((each) => each.type !== 'ExpressionStatement' || draft.mentions(each, move.variable))
+  )
+    return false;
   definition.node.left = move.node.left;
   return true;
 }
@@ -122,7 +142,7 @@ export function inlineTemporaries(draft: Draft): void {
   forEachList(draft.root, (list) => {
     const done: t.Statement[] = [];
     for (let statement of list) {
-      for (let again = true; again; ) {
+      for (let again = true; again;) {
         again = inlineInto(draft, done, statement);
         const expression = again ? undefined : asExpression(draft, statement);
         if (expression) [statement, again] = [expression, true];

@@ -8,7 +8,11 @@ type Ways = readonly string[];
 
 function wayOf(statement: t.Node | undefined): string | undefined {
   if (statement?.type === 'ReturnStatement') return statement.argument ? undefined : 'return';
-  return t.isBreakStatement(statement) ? `break ${statement.label?.name}` : t.isContinueStatement(statement) ? `continue ${statement.label?.name}` : undefined;
+  return t.isBreakStatement(statement)
+    ? `break ${statement.label?.name}`
+    : t.isContinueStatement(statement)
+      ? `continue ${statement.label?.name}`
+      : undefined;
 }
 
 /** With more jumps than this, a label reads better than nested `else`s. */
@@ -51,8 +55,14 @@ export class JumpTidier {
 
   // a: { if (c) { x; break a; } y }  →  if (c) { x } else { y }
   private exitsEarly(statement: t.Statement, ways: Ways): boolean {
-    const jump = statement.type === 'IfStatement' && !statement.alternate ? statementsOf(statement.consequent).at(-1) : undefined;
-    return t.isBreakStatement(jump) && !!jump.label && ways.includes(wayOf(jump) ?? '') && this.draft.jumpsTo(jump.label.name) <= MAX_NESTED_EXITS;
+    const jump =
+      statement.type === 'IfStatement' && !statement.alternate ? statementsOf(statement.consequent).at(-1) : undefined;
+    return (
+      t.isBreakStatement(jump) &&
+      !!jump.label &&
+      ways.includes(wayOf(jump) ?? '') &&
+      this.draft.jumpsTo(jump.label.name) <= MAX_NESTED_EXITS
+    );
   }
 
   private statement(node: t.Statement, ways: Ways, plain: Plain): t.Statement[] {
@@ -66,8 +76,10 @@ export class JumpTidier {
       case 'LabeledStatement':
         return this.labelled(node, ways, plain);
       case 'SwitchStatement':
-        for (const clause of node.cases) this.list(clause.consequent, clause === node.cases.at(-1) ? ways : [], { ...plain, breaks: ways });
-        if (node.cases.at(-1)?.test === null && node.cases.at(-1)?.consequent.length === 0 && this.isLast) node.cases.pop();
+        for (const clause of node.cases)
+          this.list(clause.consequent, clause === node.cases.at(-1) ? ways : [], { ...plain, breaks: ways });
+        if (node.cases.at(-1)?.test === null && node.cases.at(-1)?.consequent.length === 0 && this.isLast)
+          node.cases.pop();
         return [node];
       case 'TryStatement':
         for (const part of [node.block, node.handler?.body]) this.list(statementsOf(part), ways, plain);
@@ -87,7 +99,12 @@ export class JumpTidier {
     const written = wayOf(node) ?? '';
     const way = this.aliases.get(written) ?? written;
     const [kind, label = ''] = way.split(' ');
-    let jump: t.Statement = kind === 'return' ? t.returnStatement() : kind === 'break' ? t.breakStatement(named(label)) : t.continueStatement(named(label));
+    let jump: t.Statement =
+      kind === 'return'
+        ? t.returnStatement()
+        : kind === 'break'
+          ? t.breakStatement(named(label))
+          : t.continueStatement(named(label));
     if (this.isLast && kind !== 'return' && plain.breaks?.includes(way)) jump = t.breakStatement();
     else if (this.isLast && plain.continues === way) jump = t.continueStatement();
     this.draft.count(node, -1);
@@ -117,8 +134,11 @@ export class JumpTidier {
   private arrange(node: t.IfStatement): t.Statement[] {
     const { draft } = this;
     let [yes, no] = [statementsOf(node.consequent), statementsOf(node.alternate)];
-    const leaves = (arm: t.Statement[]): boolean => (this.isLast ? t.isCompletionStatement(arm.at(-1)) : draft.terminates(arm.at(-1)));
-    const swaps = no.length > 0 && (yes.length === 0 || (leaves(no) && (!leaves(yes) || countNodes(block(no)) < countNodes(block(yes)))));
+    const leaves = (arm: t.Statement[]): boolean =>
+      this.isLast ? t.isCompletionStatement(arm.at(-1)) : draft.terminates(arm.at(-1));
+    const swaps =
+      no.length > 0 &&
+      (yes.length === 0 || (leaves(no) && (!leaves(yes) || countNodes(block(no)) < countNodes(block(yes)))));
     if (swaps) [node.test, yes, no] = [negate(node.test), no, yes];
     const [inner] = yes;
     if (no.length === 0 && yes.length === 1 && inner?.type === 'IfStatement' && !inner.alternate) {

@@ -16,7 +16,8 @@ export function nameVariables(draft: Draft, given: ReadonlyMap<Variable, string>
     if (!labels.has(name)) labels.set(name, labelNames.fresh(name.replace(/%\d+$/, '')));
     node.label = t.identifier(labels.get(name) ?? '');
   });
-  const fixedName = (variable: Variable): string | undefined => given.get(variable) ?? (isLocal(variable) ? undefined : variable.hint);
+  const fixedName = (variable: Variable): string | undefined =>
+    given.get(variable) ?? (isLocal(variable) ? undefined : variable.hint);
   for (const variable of nodes.keys()) names.reserve(fixedName(variable) ?? '');
   for (const [variable, uses] of nodes) {
     const name = fixedName(variable) ?? names.fresh(/^\d/.test(variable.hint) ? 'item' : variable.hint);
@@ -28,24 +29,45 @@ export function nameVariables(draft: Draft, given: ReadonlyMap<Variable, string>
 /** The name that an anonymous function gets from its position. */
 function nameGivenBy(parent: t.Node): string | undefined {
   if (parent.type === 'ObjectProperty') return parent.computed ? undefined : literalKey(parent.key, false);
-  const target = parent.type === 'VariableDeclarator' ? parent.id : parent.type === 'AssignmentExpression' ? parent.left : undefined;
+  const target =
+    parent.type === 'VariableDeclarator' ? parent.id : parent.type === 'AssignmentExpression' ? parent.left : undefined;
   return target?.type === 'Identifier' ? target.name : '';
 }
 
 function asMember(name: string, fn: t.Expression, isMethod: boolean): t.ObjectMember {
   const entry = property(name, fn);
-  return isMethod && fn.type === 'FunctionExpression' ? t.objectMethod('method', entry.key as t.Expression, fn.params, fn.body, entry.computed, fn.generator, fn.async) : entry;
+  return isMethod && fn.type === 'FunctionExpression'
+    ? t.objectMethod('method', entry.key as t.Expression, fn.params, fn.body, entry.computed, fn.generator, fn.async)
+    : entry;
 }
 
 function restoreFunctionNames(draft: Draft, parent: t.Node): void {
   forEachChild(parent, (node) => {
     restoreFunctionNames(draft, node);
-    if (node.type === 'ObjectProperty' && !node.computed && t.isIdentifier(node.value) && t.isIdentifier(node.key, { name: node.value.name })) node.shorthand = node.value.name !== '__proto__';
+    if (
+      node.type === 'ObjectProperty' &&
+      !node.computed &&
+      t.isIdentifier(node.value) &&
+      t.isIdentifier(node.key, { name: node.value.name })
+    )
+      node.shorthand = node.value.name !== '__proto__';
     const held = node.type === 'ObjectProperty' ? draft.residual.closures.get(node.value) : undefined;
-    if (held?.isMethod && node.type === 'ObjectProperty') replaceChild(parent, node, asMember(held.name, node.value as t.Expression, true));
+    if (held?.isMethod && node.type === 'ObjectProperty')
+      replaceChild(parent, node, asMember(held.name, node.value as t.Expression, true));
     const { name, isMethod } = draft.residual.closures.get(node) ?? {};
-    if (name === undefined || !t.isExpression(node) || (nameGivenBy(parent) === name && (!isMethod || parent.type === 'ObjectProperty'))) return;
+    if (
+      name === undefined ||
+      !t.isExpression(node) ||
+      (nameGivenBy(parent) === name && (!isMethod || parent.type === 'ObjectProperty'))
+    )
+      return;
     const isAnonymous = name === '' && !isMethod;
-    replaceChild(parent, node, isAnonymous ? t.sequenceExpression([literal(0), node]) : member(t.objectExpression([asMember(name, node, !!isMethod)]), name));
+    replaceChild(
+      parent,
+      node,
+      isAnonymous
+        ? t.sequenceExpression([literal(0), node])
+        : member(t.objectExpression([asMember(name, node, !!isMethod)]), name),
+    );
   });
 }

@@ -3,7 +3,8 @@ import { negate, typeOfNode } from './conditions';
 import { statementsOf, type Draft } from './draft';
 import { replaceChild } from './inline';
 
-const isText = (draft: Draft, node: t.Node): boolean => t.isStringLiteral(node) || t.isTemplateLiteral(node) || isSubtype(typeOfNode(draft, node), STRING);
+const isText = (draft: Draft, node: t.Node): boolean =>
+  t.isStringLiteral(node) || t.isTemplateLiteral(node) || isSubtype(typeOfNode(draft, node), STRING);
 
 /** The operands of a chain of `+` that certainly joins strings. */
 function piecesOf(draft: Draft, node: t.Expression): t.Expression[] {
@@ -13,13 +14,22 @@ function piecesOf(draft: Draft, node: t.Expression): t.Expression[] {
   const rest = right ? piecesOf(draft, node.right) : [node.right];
   // An object is converted only after the operand that follows it is evaluated.
   const isOrdered = rest.length === 1 || isText(draft, rest[0] as t.Node) || t.isLiteral(rest[1]);
-  return [...piecesOf(draft, node.left), ...(isOrdered && !t.isTemplateLiteral(rest[1]) ? rest : isText(draft, rest[0] as t.Node) ? rest : [node.right])];
+  return [
+    ...piecesOf(draft, node.left),
+    ...(isOrdered && !t.isTemplateLiteral(rest[1]) ? rest : isText(draft, rest[0] as t.Node) ? rest : [node.right]),
+  ];
 }
 
 const element = (cooked: string): t.TemplateElement => ({
   type: 'TemplateElement',
   tail: false,
-  value: { cooked, raw: JSON.stringify(cooked).slice(1, -1).replace(/\\(.)/g, (escape, letter) => (letter === '"' ? '"' : escape)).replace(/`|\$\{/g, '\\$&') },
+  value: {
+    cooked,
+    raw: JSON.stringify(cooked)
+      .slice(1, -1)
+      .replace(/\\(.)/g, (escape, letter) => (letter === '"' ? '"' : escape))
+      .replace(/`|\$\{/g, '\\$&'),
+  },
 });
 
 function asTemplate(pieces: readonly t.Expression[]): t.TemplateLiteral {
@@ -32,7 +42,8 @@ function asTemplate(pieces: readonly t.Expression[]): t.TemplateLiteral {
     else {
       piece.quasis.forEach(({ value }, index) => {
         add(value.cooked ?? '');
-        if (index < piece.expressions.length) texts.push((expressions.push(piece.expressions[index] as t.Expression), ''));
+        if (index < piece.expressions.length)
+          texts.push((expressions.push(piece.expressions[index] as t.Expression), ''));
       });
     }
   }
@@ -46,12 +57,17 @@ function mergeStrings(draft: Draft, node: t.BinaryExpression): t.Expression {
   const merged: t.Expression[] = [];
   for (const piece of pieces) {
     const last = merged.at(-1);
-    if (t.isStringLiteral(last) && t.isStringLiteral(piece)) merged[merged.length - 1] = t.stringLiteral(last.value + piece.value);
+    if (t.isStringLiteral(last) && t.isStringLiteral(piece))
+      merged[merged.length - 1] = t.stringLiteral(last.value + piece.value);
     else merged.push(piece);
   }
-  const text = (joined: t.Expression): t.Expression => (draft.residual.types.set(joined, STRING), Object.assign(joined, { loc: node.loc }));
+  const text = (joined: t.Expression): t.Expression => (
+    draft.residual.types.set(joined, STRING),
+    Object.assign(joined, { loc: node.loc })
+  );
   // A long string that grows is left at the head, where `+=` can take it.
-  const fitsTemplate = merged.some((piece) => t.isTemplateLiteral(piece)) && merged.every((piece) => isText(draft, piece));
+  const fitsTemplate =
+    merged.some((piece) => t.isTemplateLiteral(piece)) && merged.every((piece) => isText(draft, piece));
   if (fitsTemplate && draft.residual.variableOf(merged[0])?.kind !== 'carried') return text(asTemplate(merged));
   return merged.reduce((left, right) => text(t.binaryExpression('+', left, right)));
 }
@@ -62,21 +78,32 @@ function shortenAssignment(draft: Draft, node: t.AssignmentExpression, parent: t
   const { left, right } = node;
   const variable = draft.residual.variableOf(left);
   if (node.operator !== '=' || right.type !== 'BinaryExpression' || !COMPOUND.test(right.operator)) return node;
-  const isPlain = left.type === 'MemberExpression' && t.isIdentifier(left.object) && (!left.computed || t.isLiteral(left.property));
+  const isPlain =
+    left.type === 'MemberExpression' && t.isIdentifier(left.object) && (!left.computed || t.isLiteral(left.property));
   if (!(variable || isPlain) || !t.isNodesEquivalent(left, right.left)) return node;
-  const counts = variable && isSubtype(variable.type, NUMBER) && t.isNumericLiteral(right.right, { value: 1 }) && /^[-+]$/.test(right.operator);
+  const counts =
+    variable &&
+    isSubtype(variable.type, NUMBER) &&
+    t.isNumericLiteral(right.right, { value: 1 }) &&
+    /^[-+]$/.test(right.operator);
   const isIgnored = parent.type === 'ExpressionStatement' || parent.type === 'ForStatement';
-  const short = counts && isIgnored ? t.updateExpression(right.operator === '+' ? '++' : '--', left as t.Identifier) : t.assignmentExpression(`${right.operator}=`, left, right.right);
+  const short =
+    counts && isIgnored
+      ? t.updateExpression(right.operator === '+' ? '++' : '--', left as t.Identifier)
+      : t.assignmentExpression(`${right.operator}=`, left, right.right);
   return Object.assign(short, { loc: right.loc });
 }
 
 function asTest(node: t.Expression): t.Expression {
-  if (node.type === 'LogicalExpression' && node.operator !== '??') return Object.assign(node, { left: asTest(node.left), right: asTest(node.right) });
+  if (node.type === 'LogicalExpression' && node.operator !== '??')
+    return Object.assign(node, { left: asTest(node.left), right: asTest(node.right) });
   return t.isUnaryExpression(node, { operator: '!' }) ? negate(asTest(node.argument)) : node;
 }
 
-const isBare = ([only, other]: readonly t.Statement[]): boolean => !!only && !other && (t.isCompletionStatement(only) || t.isExpressionStatement(only));
-const unbraced = (body: t.Statement): t.Statement => (isBare(statementsOf(body)) ? (statementsOf(body)[0] ?? body) : body);
+const isBare = ([only, other]: readonly t.Statement[]): boolean =>
+  !!only && !other && (t.isCompletionStatement(only) || t.isExpressionStatement(only));
+const unbraced = (body: t.Statement): t.Statement =>
+  isBare(statementsOf(body)) ? (statementsOf(body)[0] ?? body) : body;
 
 function polished(draft: Draft, node: t.Node, parent: t.Node): t.Node {
   if ('test' in node && node.test && node.type !== 'SwitchCase') node.test = asTest(node.test);
@@ -86,7 +113,9 @@ function polished(draft: Draft, node: t.Node, parent: t.Node): t.Node {
     case 'AssignmentExpression':
       return shortenAssignment(draft, node, parent);
     case 'MemberExpression':
-      return t.isObjectMember(parent) && parent.key === node ? (draft.residual.keyConversions.get(node)?.() ?? node) : node;
+      return t.isObjectMember(parent) && parent.key === node
+        ? (draft.residual.keyConversions.get(node)?.() ?? node)
+        : node;
     case 'IfStatement': {
       const [next, other] = statementsOf(node.alternate);
       if (!node.alternate) node.consequent = unbraced(node.consequent);
@@ -94,10 +123,14 @@ function polished(draft: Draft, node: t.Node, parent: t.Node): t.Node {
       return node;
     }
     case 'SwitchCase':
-      return node.consequent.some((statement) => t.isDeclaration(statement)) ? Object.assign(node, { consequent: [t.blockStatement(node.consequent)] }) : node;
+      return node.consequent.some((statement) => t.isDeclaration(statement))
+        ? Object.assign(node, { consequent: [t.blockStatement(node.consequent)] })
+        : node;
     case 'ArrowFunctionExpression': {
       const [only, other] = statementsOf(node.body as t.Statement);
-      return t.isReturnStatement(only) && only.argument && !other ? Object.assign(node, { body: only.argument, expression: true }) : node;
+      return t.isReturnStatement(only) && only.argument && !other
+        ? Object.assign(node, { body: only.argument, expression: true })
+        : node;
     }
     default:
       return node;

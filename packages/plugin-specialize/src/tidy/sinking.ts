@@ -23,13 +23,16 @@ function finalsBefore(draft: Draft, list: t.Statement[], end: number, variable: 
 
 function finalsOf(draft: Draft, statement: t.Statement, variable: Variable): Final[] {
   const atEnd = (list: t.Statement[]): Final[] => finalsBefore(draft, list, list.length, variable);
-  if (statement.type === 'IfStatement') return [statement.consequent, statement.alternate].flatMap((arm) => atEnd(statementsOf(arm)));
+  if (statement.type === 'IfStatement')
+    return [statement.consequent, statement.alternate].flatMap((arm) => atEnd(statementsOf(arm)));
+  if (statement.type === 'SwitchStatement') return atEnd(statement.cases.at(-1)?.consequent ?? []);
   if (statement.type !== 'LabeledStatement' || statement.body.type !== 'BlockStatement') return [];
   const finals = atEnd(statement.body.body);
   walk(statement.body, (node) => {
     const list = listIn(node);
     const last = list?.at(-1);
-    if (list && last?.type === 'BreakStatement' && last.label?.name === statement.label.name) finals.push(...finalsBefore(draft, list, list.length - 1, variable));
+    if (list && last?.type === 'BreakStatement' && last.label?.name === statement.label.name)
+      finals.push(...finalsBefore(draft, list, list.length - 1, variable));
     // A `finally` block runs on the way out, and sees a `return` as another kind of exit.
     return !t.isExpression(node) && node.type !== 'TryStatement';
   });
@@ -45,10 +48,16 @@ function replaceFinal(draft: Draft, { list, statement }: Final, ...replacements:
 
 /** A jump that is as short as a test for it: `result = false; break done;`. */
 function isShortExit(draft: Draft, list: readonly t.Statement[]): boolean {
-  const isConstant = (node: t.Node | null | undefined): boolean => !node || (t.isLiteral(node) && !t.isTemplateLiteral(node));
+  const isConstant = (node: t.Node | null | undefined): boolean =>
+    !node || (t.isLiteral(node) && !t.isTemplateLiteral(node));
   const [last, definition] = [list.at(-1), draft.definition(list[0])];
-  const leaves = t.isBreakStatement(last) || t.isContinueStatement(last) || (t.isReturnStatement(last) && isConstant(last.argument));
-  return leaves && (list.length === 1 || (list.length === 2 && definition?.variable.kind === 'joined' && isConstant(definition.node.right)));
+  const leaves =
+    t.isBreakStatement(last) || t.isContinueStatement(last) || (t.isReturnStatement(last) && isConstant(last.argument));
+  return (
+    leaves &&
+    (list.length === 1 ||
+      (list.length === 2 && definition?.variable.kind === 'joined' && isConstant(definition.node.right)))
+  );
 }
 
 // { … r = false; … r = f(x); } if (!r) return false;  →  { … return false; … if (!f(x)) return false; }
@@ -69,7 +78,10 @@ function thread(draft: Draft, test: t.IfStatement, finals: readonly Final[]): t.
 /** The variable whose value is all that a statement needs. */
 function subjectOf(draft: Draft, statement: t.Statement): Variable | undefined {
   if (statement.type === 'ReturnStatement') return draft.residual.variableOf(statement.argument);
-  if (statement.type === 'IfStatement') return draft.residual.variableOf(t.isUnaryExpression(statement.test, { operator: '!' }) ? statement.test.argument : statement.test);
+  if (statement.type === 'IfStatement')
+    return draft.residual.variableOf(
+      t.isUnaryExpression(statement.test, { operator: '!' }) ? statement.test.argument : statement.test,
+    );
   const move = draft.definition(statement);
   return move?.variable.kind === 'joined' ? draft.residual.variableOf(move.node.right) : undefined;
 }
@@ -80,12 +92,14 @@ function sinkAt(draft: Draft, list: t.Statement[], index: number): void {
   const previous = list[index - 1];
   if (variable?.kind !== 'joined' || !previous || draft.definition(previous)) return;
   const finals = finalsOf(draft, previous, variable);
-  if (statement.type === 'ReturnStatement') return finals.forEach((final) => replaceFinal(draft, final, t.returnStatement(final.node.right)));
+  if (statement.type === 'ReturnStatement')
+    return finals.forEach((final) => replaceFinal(draft, final, t.returnStatement(final.node.right)));
   const { uses, definitions } = draft.of(variable);
   if (uses !== 1 || finals.length !== definitions) return;
   const target = draft.definition(statement)?.variable;
   if (target) {
-    for (const final of finals) replaceFinal(draft, final, t.expressionStatement(t.assignmentExpression('=', use(target), final.node.right)));
+    for (const final of finals)
+      replaceFinal(draft, final, t.expressionStatement(t.assignmentExpression('=', use(target), final.node.right)));
     draft.count(statement, -1);
   }
   const rest = statement.type === 'IfStatement' ? thread(draft, statement, finals) : [];

@@ -30,20 +30,29 @@ export function prepareAdoption(m: Machine, roots: readonly Root[], ownEnv?: Env
   const read = (slot: Slot): unknown => (states.set(slot, m.read(slot)), states.get(slot));
   // Those that code can name come first, so that each object gets a home if it has one.
   const [named, unnamed]: [Root[], Root[]] = [[...roots], []];
-  for (let [first, second] = [0, 0]; first < named.length || second < unnamed.length; ) {
+  for (let [first, second] = [0, 0]; first < named.length || second < unnamed.length;) {
     const { value, id, home } = (first < named.length ? named[first++] : unnamed[second++]) as Root;
     if (!isObj(value) || value.existing || found.has(value)) continue;
     m.step(value.properties.size + 1);
     const isReal = !!read(value.real) || !!value.bornReal;
     found.set(value, { id, home, isReal });
     const reach = (child: unknown, name: string, childHome?: Home): void => {
-      if (isObj(child)) (childHome && home ? named : unnamed).push({ value: child, id: `${id}/${name}`, home: home && childHome });
+      if (isObj(child))
+        (childHome && home ? named : unnamed).push({ value: child, id: `${id}/${name}`, home: home && childHome });
     };
-    for (const slot of isReal ? [] : [value.keys, value.length, value.frozen, ...(value.entries ? [value.entries.keys] : [])]) read(slot);
+    for (const slot of isReal
+      ? []
+      : [value.keys, value.length, value.frozen, ...(value.entries ? [value.entries.keys] : [])])
+      read(slot);
     for (const [key, slot] of value.properties) {
       const content = isReal ? m.peek(slot) : read(slot);
       if (isAccessor(content)) [content.get, content.set].forEach((fn, index) => reach(fn, `${key}${index}`));
-      else reach(content, key.replace(/^\0.*#/, '#'), key.startsWith('\0') ? undefined : { parent: value, key, inMap: false });
+      else
+        reach(
+          content,
+          key.replace(/^\0.*#/, '#'),
+          key.startsWith('\0') ? undefined : { parent: value, key, inMap: false },
+        );
     }
     [...(value.entries?.slots ?? [])].forEach(([key, slot], index) => {
       const content = isReal ? m.peek(slot) : read(slot);
@@ -51,7 +60,9 @@ export function prepareAdoption(m: Machine, roots: readonly Root[], ownEnv?: Env
       reach(content, `entry${index}`, isConstant(key) ? { parent: value, key, inMap: true } : undefined);
     });
     const { homeObject, bound } = value.closure ?? {};
-    [value.proto, homeObject, bound?.target, bound?.self, ...(bound?.args ?? [])].forEach((part, index) => reach(part, `part${index}`));
+    [value.proto, homeObject, bound?.target, bound?.self, ...(bound?.args ?? [])].forEach((part, index) =>
+      reach(part, `part${index}`),
+    );
     for (const { env, binding, cell } of capturedBy(value, m)) {
       if (env === ownEnv || states.has(cell)) continue;
       const object = read(cell);
@@ -76,13 +87,23 @@ export function prepareAdoption(m: Machine, roots: readonly Root[], ownEnv?: Env
 /** What a function holds other than in a variable, so that no use of it can be followed. */
 function hiddenParts({ closure }: Obj): Obj[] {
   const receiver = closure?.node.type === 'ArrowFunctionExpression' ? closure.env.receiver : undefined;
-  return [closure?.bound?.self, ...(closure?.bound?.args ?? []), receiver?.self.state, ...(isObj(receiver?.args) ? childrenOf(receiver.args) : [])].filter(isObj);
+  return [
+    closure?.bound?.self,
+    ...(closure?.bound?.args ?? []),
+    receiver?.self.state,
+    ...(isObj(receiver?.args) ? childrenOf(receiver.args) : []),
+  ].filter(isObj);
 }
 
 /** A function's `prototype` is made only when it is first needed. */
 export function adoptPrototype(world: World, prototype: Obj, fn: Obj): void {
   const { id, home, trusted = false } = fn.existing ?? {};
-  prototype.existing = { id: `${id}/prototype`, home: home && { parent: fn, key: 'prototype', inMap: false }, trusted, wasRead: false };
+  prototype.existing = {
+    id: `${id}/prototype`,
+    home: home && { parent: fn, key: 'prototype', inMap: false },
+    trusted,
+    wasRead: false,
+  };
   if (world.hasEscaped(fn)) world.noteEscape(prototype, 'belongs to a function that other code could change');
 }
 

@@ -23,7 +23,10 @@ export function evaluateApart<T>(world: World, standpoint: Standpoint, work: (m:
   const { findings, limits } = world;
   const marks = new Marks();
   const start = world.tick();
-  const spent = (marks.steps = Math.max(0, findings.wastedSteps > limits.maxSteps / 2 ? limits.maxSteps - SMALL_BUDGET : 0));
+  const spent = (marks.steps = Math.max(
+    0,
+    findings.wastedSteps > limits.maxSteps / 2 ? limits.maxSteps - SMALL_BUDGET : 0,
+  ));
   try {
     return untilSettled(() => new Machine(world, marks, standpoint, true), work)();
   } catch (error) {
@@ -39,7 +42,9 @@ export const isAsConst = (node: t.Node | null | undefined): boolean =>
   !!node && core.isWrapper(node) && (isConstAssertion(node) || isAsConst(node.expression));
 
 const isConstAssertion = (node: t.Node): boolean =>
-  (node.type === 'TSAsExpression' || node.type === 'TSTypeAssertion') && t.isTSTypeReference(node.typeAnnotation) && t.isIdentifier(node.typeAnnotation.typeName, { name: 'const' });
+  (node.type === 'TSAsExpression' || node.type === 'TSTypeAssertion') &&
+  t.isTSTypeReference(node.typeAnnotation) &&
+  t.isIdentifier(node.typeAnnotation.typeName, { name: 'const' });
 
 export function isDeclaredStatic({ declaration, kind }: Binding, { annotations, scopes }: SourceModule): boolean {
   const statement = scopes.parentOf(declaration) ?? declaration;
@@ -49,7 +54,11 @@ export function isDeclaredStatic({ declaration, kind }: Binding, { annotations, 
 
 /** A script's global function could be replaced by another script, but its annotation asks for its calls. */
 const isAnnotatedGlobal = (binding: Binding, { annotations }: SourceModule): boolean =>
-  binding.kind === 'function' && binding.scope.kind === 'program' && !binding.reassigned && !binding.scope.seenByEval && !!annotations.on(binding.declaration, 'specialize');
+  binding.kind === 'function' &&
+  binding.scope.kind === 'program' &&
+  !binding.reassigned &&
+  !binding.scope.seenByEval &&
+  !!annotations.on(binding.declaration, 'specialize');
 
 /** Whether a name is given its value once, by a declaration that can be evaluated. */
 export function isFixed(binding: Binding, module: SourceModule): boolean {
@@ -61,24 +70,46 @@ export function isFixed(binding: Binding, module: SourceModule): boolean {
   return kind === 'var' ? holder === scope.node : kind !== 'using' && !!statementListOf(holder);
 }
 
-function declareAll(world: World, module: SourceModule, bindings: readonly Binding[], order: number, run: (m: Machine, env: Env) => void): boolean {
+function declareAll(
+  world: World,
+  module: SourceModule,
+  bindings: readonly Binding[],
+  order: number,
+  run: (m: Machine, env: Env) => void,
+): boolean {
   const scope = bindings[0]?.scope ?? module.scopes.program;
   const done = evaluateApart(world, { module, moment: { scope, order }, reach: 'project' }, (m) => {
     const cells = new Map<Binding, Cell>(bindings.map((binding) => [binding, createCell(m, binding)]));
     const env: Env = { ...module.topLevel, scope, cells };
     run(m, env);
-    const values = [...cells].map(([binding, cell]) => ({ binding, value: cell instanceof Slot ? m.read(cell) : ABSENT }));
-    const adopt = prepareAdoption(m, values.map(({ binding, value }) => ({ value, id: `${world.findings.numberOf(binding.identifier)}`, home: { binding, module } })), env);
+    const values = [...cells].map(([binding, cell]) => ({
+      binding,
+      value: cell instanceof Slot ? m.read(cell) : ABSENT,
+    }));
+    const adopt = prepareAdoption(
+      m,
+      values.map(({ binding, value }) => ({
+        value,
+        id: `${world.findings.numberOf(binding.identifier)}`,
+        home: { binding, module },
+      })),
+      env,
+    );
     return () => {
       adopt();
       // From now on, closures find these names as any other code does.
       cells.clear();
       for (const { binding, value } of values) {
-        if (value !== ABSENT && !isDynamic(value) && isFixed(binding, module)) world.constants.set(binding, { value: value as Value });
+        if (value !== ABSENT && !isDynamic(value) && isFixed(binding, module))
+          world.constants.set(binding, { value: value as Value });
         if (!isObj(value)) continue;
         if (isDeclaredStatic(binding, module)) trust(value);
         if (binding.exported || binding.opaque) world.noteEscape(value, EXPORTED);
-        world.watches.push({ module, nodes: binding.references.filter(({ reads }) => reads).map(({ node }) => node), object: value });
+        world.watches.push({
+          module,
+          nodes: binding.references.filter(({ reads }) => reads).map(({ node }) => node),
+          object: value,
+        });
       }
       return true;
     };
@@ -88,15 +119,28 @@ function declareAll(world: World, module: SourceModule, bindings: readonly Bindi
 
 /** No other code may run in the middle of it, and see a value half filled in. */
 function runSetup(world: World, module: SourceModule, { statements, bindings, end }: Setup): boolean {
-  const hasSite = (statement: t.Node): boolean => contains(statement, (node) => world.sites.has(node), (node) => !t.isFunction(node));
+  const hasSite = (statement: t.Node): boolean =>
+    contains(
+      statement,
+      (node) => world.sites.has(node),
+      (node) => !t.isFunction(node),
+    );
   if (statements.some(hasSite)) return false;
-  const succeeded = declareAll(world, module, bindings, Math.min(end, ...bindings.map(({ initializedFrom }) => (initializedFrom > 0 ? initializedFrom : end))), (m, env) => {
-    const { sitesMet } = world;
-    hoistFunctions(m, env, statements);
-    const ends = executeStatements(m, env, statements);
-    const isQuiet = [...m.residual.effects].every(([node, effects]) => canDrop(effects) || node.type === 'Identifier');
-    if (!ends || !isQuiet || m.forks > 0 || world.sitesMet > sitesMet) throw new Unsupported('other code runs');
-  });
+  const succeeded = declareAll(
+    world,
+    module,
+    bindings,
+    Math.min(end, ...bindings.map(({ initializedFrom }) => (initializedFrom > 0 ? initializedFrom : end))),
+    (m, env) => {
+      const { sitesMet } = world;
+      hoistFunctions(m, env, statements);
+      const ends = executeStatements(m, env, statements);
+      const isQuiet = [...m.residual.effects].every(
+        ([node, effects]) => canDrop(effects) || node.type === 'Identifier',
+      );
+      if (!ends || !isQuiet || m.forks > 0 || world.sitesMet > sitesMet) throw new Unsupported('other code runs');
+    },
+  );
   if (succeeded) for (const statement of statements) world.modelled.add(statement);
   return succeeded;
 }
@@ -104,11 +148,17 @@ function runSetup(world: World, module: SourceModule, { statements, bindings, en
 function runDeclaration(world: World, module: SourceModule, binding: Binding): boolean {
   const { declaration, kind, initializedFrom } = binding;
   const isVariable = declaration.type === 'VariableDeclarator';
-  const succeeded = declareAll(world, module, isVariable ? core.bindingsDeclaredBy(declaration.id, module.unit) : [binding], initializedFrom, (m, env) => {
-    if (isVariable) return declareVariable(m, env, declaration, kind);
-    hoistFunctions(m, env, [declaration]);
-    executeStatements(m, env, [declaration]);
-  });
+  const succeeded = declareAll(
+    world,
+    module,
+    isVariable ? core.bindingsDeclaredBy(declaration.id, module.unit) : [binding],
+    initializedFrom,
+    (m, env) => {
+      if (isVariable) return declareVariable(m, env, declaration, kind);
+      hoistFunctions(m, env, [declaration]);
+      executeStatements(m, env, [declaration]);
+    },
+  );
   if (succeeded) world.modelled.add(declaration);
   return succeeded;
 }
@@ -126,8 +176,10 @@ export function constantOf(world: World, module: SourceModule, binding: Binding)
   };
   const setup = setupOf(binding, module);
   const { declaration } = binding;
-  const declared = declaration.type === 'VariableDeclarator' ? core.bindingsDeclaredBy(declaration.id, module.unit) : [binding];
-  const isSetUp = setup && attempt(setup.statements.at(-1) ?? declaration, setup.bindings, () => runSetup(world, module, setup));
+  const declared =
+    declaration.type === 'VariableDeclarator' ? core.bindingsDeclaredBy(declaration.id, module.unit) : [binding];
+  const isSetUp =
+    setup && attempt(setup.statements.at(-1) ?? declaration, setup.bindings, () => runSetup(world, module, setup));
   if (!isSetUp) attempt(declaration, declared, () => runDeclaration(world, module, binding));
   return world.constants.get(binding);
 }

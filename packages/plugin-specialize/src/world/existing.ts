@@ -29,10 +29,15 @@ export function noteEscape(m: Machine, object: Obj): void {
 }
 
 const unnamed = ({ hint }: Obj): Unsupported =>
-  new Unsupported(`run-time code needs ${hint ? `\`${hint}\`` : 'an object'}, which has no name in this file`, 'Import it here, or keep it out of the result.');
+  new Unsupported(
+    `run-time code needs ${hint ? `\`${hint}\`` : 'an object'}, which has no name in this file`,
+    'Import it here, or keep it out of the result.',
+  );
 
 const partOf = (m: Machine, holder: t.Expression, key: Value, inMap: boolean): t.Expression =>
-  inMap && isConstant(key) ? t.callExpression(m.residual.pure(member(holder, 'get')), [literal(key)]) : member(holder, String(key));
+  inMap && isConstant(key)
+    ? t.callExpression(m.residual.pure(member(holder, 'get')), [literal(key)])
+    : member(holder, String(key));
 
 function nameAt(m: Machine, home: Home | undefined): t.Expression | undefined {
   if (!home) return undefined;
@@ -46,9 +51,12 @@ function nameAt(m: Machine, home: Home | undefined): t.Expression | undefined {
 }
 
 const nameIfAny = (m: Machine, object: Obj): t.Expression | undefined =>
-  nameAt(m, object.existing?.home) ?? m.table(createAliases).get(object)?.() ?? nameAt(m, m.table(createCopies).get(object));
+  nameAt(m, object.existing?.home) ??
+  m.table(createAliases).get(object)?.() ??
+  nameAt(m, m.table(createCopies).get(object));
 
-export const hasName = (m: Machine, object: Obj): boolean => !!object.existing && (m.discardsCode || !!nameIfAny(m, object));
+export const hasName = (m: Machine, object: Obj): boolean =>
+  !!object.existing && (m.discardsCode || !!nameIfAny(m, object));
 
 /** An existing object keeps its identity, so code refers to it by name. A table without one is copied, if it is only read. */
 export function nameOfExisting(m: Machine, object: Obj, use: 'escapes' | 'is used'): t.Expression {
@@ -69,10 +77,20 @@ export function nameOfExisting(m: Machine, object: Obj, use: 'escapes' | 'is use
 }
 
 /** A part that was not static when the object was built is fetched from the object. */
-export function readExisting(m: Machine, object: Obj, slot: Slot<Content> | undefined, key: Value, inMap: boolean): Content {
+export function readExisting(
+  m: Machine,
+  object: Obj,
+  slot: Slot<Content> | undefined,
+  key: Value,
+  inMap: boolean,
+): Content {
   if (object.existing) object.existing.wasRead = true;
   const content = slot ? (slot.state as Content) : ABSENT;
   if (!isDynamic(content) || content.variable.owner === m.residual) return content;
   if (!isConstant(key) || String(key).startsWith('\0')) throw unnamed(object);
-  return m.emit(partOf(m, nameOfExisting(m, object, 'is used'), key, inMap), { type: ANY, effects: READS }, String(key));
+  return m.emit(
+    partOf(m, nameOfExisting(m, object, 'is used'), key, inMap),
+    { type: ANY, effects: READS },
+    String(key),
+  );
 }

@@ -1,5 +1,16 @@
 import * as core from '@residuum/core';
-import { isCall, isMember, isWriteTarget, literalKey, memberName, t, unwrap, type Binding, type Call, type Member } from '@residuum/core';
+import {
+  isCall,
+  isMember,
+  isWriteTarget,
+  literalKey,
+  memberName,
+  t,
+  unwrap,
+  type Binding,
+  type Call,
+  type Member,
+} from '@residuum/core';
 import { isStateful } from '../builtins/regexps';
 import { ABSENT, isObj, type Obj } from '../machine/values';
 import { constantOf } from './constants';
@@ -14,25 +25,34 @@ interface Held {
 
 const direct = (object: Obj): Held => ({ object, wrapped: false });
 const wrap = ({ object }: Held): Held => ({ object, wrapped: true });
-const partsOf = (held: Held, key?: string): Held[] => (held.wrapped ? [held, direct(held.object)] : childrenOf(held.object, key).map(direct));
+const partsOf = (held: Held, key?: string): Held[] =>
+  held.wrapped ? [held, direct(held.object)] : childrenOf(held.object, key).map(direct);
 /** A Map gives its parts in pairs. */
-const itemsOf = (held: Held): Held[] => (held.object.entries ? partsOf(held).flatMap((part) => [part, wrap(part)]) : partsOf(held));
+const itemsOf = (held: Held): Held[] =>
+  held.object.entries ? partsOf(held).flatMap((part) => [part, wrap(part)]) : partsOf(held);
 
-const ONLY_LOOKS = /^(Object\.(keys|isFrozen|getOwnPropertyNames|prototype\.(hasOwnProperty|toString)\.call)|structuredClone|console\.\w+)$/;
+const ONLY_LOOKS =
+  /^(Object\.(keys|isFrozen|getOwnPropertyNames|prototype\.(hasOwnProperty|toString)\.call)|structuredClone|console\.\w+)$/;
 const COLLECTS = /^(Object\.(values|entries|fromEntries)|Array\.from|Map|Set)$/;
-const IGNORES_VALUE = /^(UnaryExpression|BinaryExpression|ExpressionStatement|IfStatement|(Do)?WhileStatement|For(In)?Statement|Switch(Statement|Case))$/;
+const IGNORES_VALUE =
+  /^(UnaryExpression|BinaryExpression|ExpressionStatement|IfStatement|(Do)?WhileStatement|For(In)?Statement|Switch(Statement|Case))$/;
 
 /**
  * Follows existing objects through the code that stays in the output, and notes where it writes one or lets
  * one escape. `isGone` tells the code that specialisation removes.
  */
-export function checkWatches(world: World, isGone: (node: t.Node, module: SourceModule, outlivesFunction: boolean) => boolean): void {
+export function checkWatches(
+  world: World,
+  isGone: (node: t.Node, module: SourceModule, outlivesFunction: boolean) => boolean,
+): void {
   const followers = new Map<SourceModule, Follower>();
-  const followerOf = (module: SourceModule): Follower => followers.get(module) ?? (followers.set(module, new Follower(world, module, followerOf)), followerOf(module));
+  const followerOf = (module: SourceModule): Follower =>
+    followers.get(module) ?? (followers.set(module, new Follower(world, module, followerOf)), followerOf(module));
   for (const { module, nodes, object, wrapped = false, outlivesFunction = false } of world.watches) {
     if (object.closure && !object.existing?.wasRead && childrenOf(object).length === 0) continue;
     for (const node of nodes) {
-      if (!isGone(node, module, outlivesFunction) && !isModelled(world, module, node)) followerOf(module).follow(node, { object, wrapped });
+      if (!isGone(node, module, outlivesFunction) && !isModelled(world, module, node))
+        followerOf(module).follow(node, { object, wrapped });
     }
   }
 }
@@ -76,7 +96,8 @@ class Follower {
   }
 
   private escape(node: t.Node, ...all: Held[]): void {
-    for (const { object } of all) this.world.noteEscape(object, `is handed on line ${node.loc?.start.line} to code that could change it`);
+    for (const { object } of all)
+      this.world.noteEscape(object, `is handed on line ${node.loc?.start.line} to code that could change it`);
   }
 
   private write(node: t.Node, { object, wrapped }: Held, key: string | undefined): void {
@@ -88,7 +109,8 @@ class Follower {
     if (!parent || runsOwnCode(held.object)) return this.escape(node, held);
     if (IGNORES_VALUE.test(parent.type)) return;
     if (isMember(parent)) return parent.object === node ? this.member(parent, held) : undefined;
-    if (isCall(parent) || parent.type === 'NewExpression') return parent.callee === node ? this.called(parent, held) : this.argument(parent, node, held);
+    if (isCall(parent) || parent.type === 'NewExpression')
+      return parent.callee === node ? this.called(parent, held) : this.argument(parent, node, held);
     switch (parent.type) {
       case 'ConditionalExpression':
         return parent.test === node ? undefined : this.follow(parent, held);
@@ -107,7 +129,8 @@ class Follower {
         if (parent.right === node) this.bind(parent.left, held);
         return this.follow(parent, held);
       case 'ForOfStatement': {
-        const target = parent.left.type === 'VariableDeclaration' ? (parent.left.declarations[0]?.id ?? parent.left) : parent.left;
+        const target =
+          parent.left.type === 'VariableDeclaration' ? (parent.left.declarations[0]?.id ?? parent.left) : parent.left;
         return itemsOf(held).forEach((item) => this.bind(target, item));
       }
       case 'ArrayExpression':
@@ -127,7 +150,9 @@ class Follower {
   /** Methods of a literal could do anything to what it holds. */
   private collected(part: t.Node, all: readonly Held[]): void {
     const literal = this.module.scopes.parentOf(part);
-    const isData = literal?.type === 'ArrayExpression' || (literal?.type === 'ObjectExpression' && !core.contains(literal, (node) => t.isFunction(node)));
+    const isData =
+      literal?.type === 'ArrayExpression' ||
+      (literal?.type === 'ObjectExpression' && !core.contains(literal, (node) => t.isFunction(node)));
     if (isData) this.followAll(literal, all.map(wrap));
     else for (const held of all) this.escape(part, held);
   }
@@ -142,9 +167,11 @@ class Follower {
     if (node.type === 'Identifier') return this.variable(this.module.scopes.bindingOf(node), node, held);
     if (node.type === 'AssignmentPattern') return this.bind(node.left, held);
     if (node.type === 'RestElement') return this.bind(node.argument, wrap(held));
-    if ((node.type !== 'ArrayPattern' && node.type !== 'ObjectPattern') || runsOwnCode(held.object)) return this.escape(node, held);
+    if ((node.type !== 'ArrayPattern' && node.type !== 'ObjectPattern') || runsOwnCode(held.object))
+      return this.escape(node, held);
     for (const part of node.type === 'ArrayPattern' ? node.elements : node.properties) {
-      if (part?.type === 'ObjectProperty') for (const each of partsOf(held, literalKey(part.key, part.computed))) this.bind(part.value, each);
+      if (part?.type === 'ObjectProperty')
+        for (const each of partsOf(held, literalKey(part.key, part.computed))) this.bind(part.value, each);
       else if (part) for (const each of itemsOf(held)) this.bind(part, each);
     }
   }
@@ -156,7 +183,8 @@ class Follower {
     const parent = scopes.parentOf(outer);
     const call = core.callMadeWith(node, unit);
     if (call) return this.method(call, key, held);
-    if (t.isTaggedTemplateExpression(parent) || (!held.wrapped && (key === '__proto__' || key === 'constructor'))) return this.escape(node, held);
+    if (t.isTaggedTemplateExpression(parent) || (!held.wrapped && (key === '__proto__' || key === 'constructor')))
+      return this.escape(node, held);
     if (isWriteTarget(outer, parent, scopes)) this.write(node, held, key);
     if (!isWriteTarget(outer, parent, scopes) || (parent?.type === 'AssignmentExpression' && parent.operator !== '=')) {
       this.followAll(node, partsOf(held, key));
@@ -169,10 +197,14 @@ class Follower {
     const { object, wrapped } = held;
     if (!wrapped && (object.shape === 'plain' || object.closure)) return this.ownMethod(call, name, held);
     if (name === undefined) return this.escape(call, held);
-    if (object.pattern && !wrapped) return isStateful(object) || name === 'compile' ? this.write(call, held, name === 'compile' ? undefined : 'lastIndex') : undefined;
+    if (object.pattern && !wrapped)
+      return isStateful(object) || name === 'compile'
+        ? this.write(call, held, name === 'compile' ? undefined : 'lastIndex')
+        : undefined;
     const changes = core.CHANGING_METHODS.has(name);
     if (changes) this.write(call, held, undefined);
-    else if (!core.isReadingMethod(name) || object.properties.get(name)?.state instanceof Object) return this.escape(call, held);
+    else if (!core.isReadingMethod(name) || object.properties.get(name)?.state instanceof Object)
+      return this.escape(call, held);
     const parts = partsOf(held);
     const [callback] = core.CALLING_METHODS.has(name) ? call.arguments : [];
     const itemCount = name.startsWith('reduce') ? 3 : 2;
@@ -212,7 +244,8 @@ class Follower {
   /** An instance leads back to its class only through `constructor` or `new.target`. */
   private called(call: t.Node, held: Held): void {
     const node = held.object.closure?.node;
-    const looksBack = (part: t.Node): boolean => part.type === 'MetaProperty' || (isMember(part) && memberName(part) === 'constructor');
+    const looksBack = (part: t.Node): boolean =>
+      part.type === 'MetaProperty' || (isMember(part) && memberName(part) === 'constructor');
     if (call.type === 'NewExpression' && node && core.contains(node, looksBack)) this.escape(call, held);
   }
 
@@ -231,27 +264,31 @@ class Follower {
     const root = this.module.scopes.globalName(isMember(callee) ? callee.object : callee);
     const path = this.module.builtins.pathOf(callee) ?? (root === 'console' ? 'console.log' : '');
     const callsBack = call.arguments.length > 1 && /stringify|from/.test(path) && !t.isNullLiteral(call.arguments[1]);
-    if (callsBack || call.arguments.slice(0, index).some((argument) => t.isSpreadElement(argument))) return this.escape(node, held);
+    if (callsBack || call.arguments.slice(0, index).some((argument) => t.isSpreadElement(argument)))
+      return this.escape(node, held);
     if (core.SCALAR_BUILTIN.test(path) || ONLY_LOOKS.test(path)) return;
     if (COLLECTS.test(path)) return this.followAll(call, partsOf(held).map(wrap));
     if (path === 'Object.assign' && index > 0) return this.escape(node, ...partsOf(held));
     if (core.CHANGING_BUILTIN.test(path)) return (this.write(node, held, undefined), this.follow(call, held));
     // These leave `lastIndex` at zero.
-    const searches = isMember(callee) && /^(match|matchAll|replace|replaceAll|search|split)$/.test(memberName(callee) ?? '');
+    const searches =
+      isMember(callee) && /^(match|matchAll|replace|replaceAll|search|split)$/.test(memberName(callee) ?? '');
     if (searches && !held.wrapped && held.object.pattern && !held.object.pattern.flags.includes('y')) return;
     this.parameter(callee, index, held);
   }
 
   private returned(fn: t.Node, held: Held): void {
     const { unit } = this.module;
-    if (!t.isFunction(fn) || fn.async || fn.generator || (fn.type === 'FunctionExpression' && fn.id)) return this.escape(fn, held);
+    if (!t.isFunction(fn) || fn.async || fn.generator || (fn.type === 'FunctionExpression' && fn.id))
+      return this.escape(fn, held);
     const binding = core.bindingOfFunction(fn, unit);
     if (binding?.exported || binding?.opaque) return this.escape(fn, held);
     for (const use of binding?.references.map(({ node }) => node) ?? [fn]) {
       const call = core.callMadeWith(use, unit);
       const iteration = core.methodCallTaking(use, unit);
       if (call) this.follow(call, held);
-      else if (!iteration || !core.ITERATING_METHODS.has(iteration.name) || iteration.name.startsWith('reduce')) this.escape(use, held);
+      else if (!iteration || !core.ITERATING_METHODS.has(iteration.name) || iteration.name.startsWith('reduce'))
+        this.escape(use, held);
       else if (/map$/i.test(iteration.name)) this.followAll(iteration.call, [held, ...partsOf(held)].map(wrap));
     }
   }

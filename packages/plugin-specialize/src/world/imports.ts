@@ -20,7 +20,8 @@ const nameOf = (node: t.Node): string => literalKey(node, false) ?? '';
 
 function required(node: t.Node | null | undefined, { scopes }: SourceModule): string | undefined {
   const call = node && unwrap(node);
-  const [source] = call?.type === 'CallExpression' && scopes.globalName(call.callee) === 'require' ? call.arguments : [];
+  const [source] =
+    call?.type === 'CallExpression' && scopes.globalName(call.callee) === 'require' ? call.arguments : [];
   return source?.type === 'StringLiteral' ? source.value : undefined;
 }
 
@@ -28,7 +29,12 @@ function required(node: t.Node | null | undefined, { scopes }: SourceModule): st
 export function requestOf({ declaration, identifier, reassigned }: Binding, module: SourceModule): Request | undefined {
   const statement = module.scopes.parentOf(declaration);
   if (statement?.type === 'ImportDeclaration') {
-    const name = declaration.type === 'ImportSpecifier' ? nameOf(declaration.imported) : declaration.type === 'ImportDefaultSpecifier' ? 'default' : '*';
+    const name =
+      declaration.type === 'ImportSpecifier'
+        ? nameOf(declaration.imported)
+        : declaration.type === 'ImportDefaultSpecifier'
+          ? 'default'
+          : '*';
     return { source: statement.source.value, name, kind: 'import' };
   }
   if (declaration.type !== 'VariableDeclarator' || reassigned) return undefined;
@@ -62,7 +68,13 @@ export class Imports {
   }
 
   /** `matters` can spare a file from being parsed. */
-  resolve(from: SourceModule, request: Request, reach: Reach, matters: (source: string) => boolean = () => true, seen = new Set<SourceModule>()): Export | undefined {
+  resolve(
+    from: SourceModule,
+    request: Request,
+    reach: Reach,
+    matters: (source: string) => boolean = () => true,
+    seen = new Set<SourceModule>(),
+  ): Export | undefined {
     const loaded = this.main.unit.settings.modules?.load(request.source, from.path ?? '', request.kind, reach);
     if (!loaded || loaded.path === this.main.path || !matters(loaded.source)) return undefined;
     const module = this.analyse(loaded);
@@ -72,14 +84,17 @@ export class Imports {
       const node = commonJsExport(module, request.name === 'default' ? '*' : request.name);
       return node && { module, node, isCommonJs: true };
     }
-    const name = request.name === '*' && request.kind === 'require' && loaded.path.endsWith('.json') ? 'default' : request.name;
-    const forward = (next: Request): Export | undefined => this.resolve(module, next, reach, matters, new Set(seen).add(module));
+    const name =
+      request.name === '*' && request.kind === 'require' && loaded.path.endsWith('.json') ? 'default' : request.name;
+    const forward = (next: Request): Export | undefined =>
+      this.resolve(module, next, reach, matters, new Set(seen).add(module));
     const found = moduleExport(program, name);
     if (found && 'source' in found && 'name' in found) return forward(found);
     const binding = found && module.scopes.bindingOf(found);
     const inner = binding?.kind === 'import' ? requestOf(binding, module) : undefined;
     if (found) return inner ? forward(inner) : { module, node: found, isCommonJs: false };
-    const stars = name === 'default' || name === '*' ? [] : program.body.filter((node) => node.type === 'ExportAllDeclaration');
+    const stars =
+      name === 'default' || name === '*' ? [] : program.body.filter((node) => node.type === 'ExportAllDeclaration');
     return stars.map(({ source }) => forward({ source: source.value, name, kind: 'import' })).find(Boolean);
   }
 
@@ -96,7 +111,9 @@ export class Imports {
         if (!loader || COMPONENT.test(source) || pending.size > MOST_FILES) return true;
         const loaded = loader.load(source, path, 'import', 'project');
         if (!loaded) continue;
-        const next = dependencies.get(loaded) ?? readable(() => (/\b(import|from)\b/.test(loaded.source) ? sourcesIn(loaded.ast.program) : []));
+        const next =
+          dependencies.get(loaded) ??
+          readable(() => (/\b(import|from)\b/.test(loaded.source) ? sourcesIn(loaded.ast.program) : []));
         if (!next || loaded.path === this.main.path) return true;
         dependencies.set(loaded, next);
         if (!pending.has(loaded.path)) pending.set(loaded.path, next);
@@ -106,7 +123,9 @@ export class Imports {
   }
 
   private analyse(loaded: LoadedModule): SourceModule | undefined {
-    const module = analysed.get(loaded) ?? readable(() => new SourceModule(new Unit(loaded.ast, { filename: loaded.path }), loaded.path));
+    const module =
+      analysed.get(loaded) ??
+      readable(() => new SourceModule(new Unit(loaded.ast, { filename: loaded.path }), loaded.path));
     if (module) analysed.set(loaded, module);
     if (module) this.modules.add(module);
     return module;
@@ -132,7 +151,12 @@ function moduleExport({ body }: t.Program, name: string): t.Node | Request | und
     }
     if (statement.type !== 'ExportNamedDeclaration') continue;
     const { declaration, specifiers, source } = statement;
-    const declared = declaration && !isTypeOnly(declaration) && (declaration.type === 'TSEnumDeclaration' ? { [declaration.id.name]: declaration.id } : t.getOuterBindingIdentifiers(declaration));
+    const declared =
+      declaration &&
+      !isTypeOnly(declaration) &&
+      (declaration.type === 'TSEnumDeclaration'
+        ? { [declaration.id.name]: declaration.id }
+        : t.getOuterBindingIdentifiers(declaration));
     if (declared && Object.hasOwn(declared, name)) return declared[name];
     const specifier = specifiers.find((each) => nameOf(each.exported) === name && !isTypeOnly(each));
     const local = specifier?.type === 'ExportSpecifier' ? specifier.local : undefined;
@@ -143,17 +167,21 @@ function moduleExport({ body }: t.Program, name: string): t.Node | Request | und
 
 /** The value of the only assignment to an export, in CommonJS or inside a UMD wrapper. */
 function commonJsExport({ unit, scopes }: SourceModule, name: string): t.Node | undefined {
-  const isWhole = (node: t.Node): boolean => node.type === 'MemberExpression' && scopes.globalName(node.object) === 'module' && memberName(node) === 'exports';
+  const isWhole = (node: t.Node): boolean =>
+    node.type === 'MemberExpression' && scopes.globalName(node.object) === 'module' && memberName(node) === 'exports';
   const [wholes, parts]: [t.Node[], t.Node[]] = [[], []];
   walk(unit.program, (node) => {
     if (node.type !== 'AssignmentExpression' || node.left.type !== 'MemberExpression') return;
     const { object } = node.left;
     if (isWhole(node.left)) wholes.push(node.right);
-    else if ((isWhole(object) || scopes.globalName(object) === 'exports') && memberName(node.left) === name) parts.push(node.right);
+    else if ((isWhole(object) || scopes.globalName(object) === 'exports') && memberName(node.left) === name)
+      parts.push(node.right);
   });
   const [whole] = wholes;
   if (name !== '*' && wholes.length === 1 && whole?.type === 'ObjectExpression' && parts.length === 0) {
-    const members = whole.properties.filter((member) => member.type === 'SpreadElement' || (literalKey(member.key, member.computed) ?? name) === name);
+    const members = whole.properties.filter(
+      (member) => member.type === 'SpreadElement' || (literalKey(member.key, member.computed) ?? name) === name,
+    );
     return members.length === 1 && members[0]?.type === 'ObjectProperty' ? members[0].value : undefined;
   }
   const values = name === '*' ? wholes : wholes.length === 0 ? parts : [];

@@ -18,7 +18,11 @@ interface Cache {
 function isEmptyCollection(node: t.Node, { builtins }: SourceModule): boolean {
   if (node.type === 'ObjectExpression') return node.properties.length === 0;
   if (node.type === 'NewExpression') return node.arguments.length === 0 && builtins.pathOf(node.callee) === 'Map';
-  return node.type === 'CallExpression' && builtins.pathOf(node.callee) === 'Object.create' && t.isNullLiteral(node.arguments[0]);
+  return (
+    node.type === 'CallExpression' &&
+    builtins.pathOf(node.callee) === 'Object.create' &&
+    t.isNullLiteral(node.arguments[0])
+  );
 }
 
 /** `cache[key]`, `key in cache`, `cache.get(key)` and the like, or emptying it. */
@@ -29,7 +33,9 @@ function isUsedByKey(name: t.Node, key: Binding, { scopes }: SourceModule): bool
   if (!parent || !isMember(parent)) return false;
   if (parent.computed) return isKey(parent.property);
   const method = asMethodCall(scopes.parentOf(parent));
-  return method?.receiver === parent.object && /^(get|has|set|delete)$/.test(method.name) && isKey(method.call.arguments[0]);
+  return (
+    method?.receiver === parent.object && /^(get|has|set|delete)$/.test(method.name) && isKey(method.call.arguments[0])
+  );
 }
 
 /** A collection that only this function uses, and only with its sole parameter as the key. */
@@ -42,8 +48,11 @@ function findCache(fn: t.Function, module: SourceModule): Cache | undefined {
   walk(fn.body, (node) => {
     const binding = module.scopes.referenceOf(node)?.binding;
     const init = binding?.declaration.type === 'VariableDeclarator' ? binding.declaration.init : undefined;
-    if (cache || !binding || !init || scope.encloses(binding.scope) || !core.isConstant(binding) || binding.exported) return;
-    const isPrivate = isEmptyCollection(unwrap(init), module) && binding.references.every((use) => use.scope.fn === scope && isUsedByKey(use.node, key, module));
+    if (cache || !binding || !init || scope.encloses(binding.scope) || !core.isConstant(binding) || binding.exported)
+      return;
+    const isPrivate =
+      isEmptyCollection(unwrap(init), module) &&
+      binding.references.every((use) => use.scope.fn === scope && isUsedByKey(use.node, key, module));
     if (isPrivate) cache = { binding, empty: init };
   });
   return cache;
@@ -66,9 +75,15 @@ function evaluateTwice(outer: Machine, fn: Obj, { node, env }: Closure, { bindin
       // Other callers get the same object, so what they do with it matters.
       const name = core.bindingOfFunction(node, env.module.unit);
       const calls = name?.references.map((use) => core.callMadeWith(use.node, env.module.unit));
-      if (!calls?.every((call) => call !== undefined) || name?.exported) world.noteEscape(value, 'is cached, and other callers could change it');
+      if (!calls?.every((call) => call !== undefined) || name?.exported)
+        world.noteEscape(value, 'is cached, and other callers could change it');
       else world.watches.push({ module: env.module, nodes: calls, object: value });
-      world.watches.push({ module: env.module, nodes: binding.references.map((use) => use.node), object: value, wrapped: true });
+      world.watches.push({
+        module: env.module,
+        nodes: binding.references.map((use) => use.node),
+        object: value,
+        wrapped: true,
+      });
       return { value };
     };
   });
@@ -78,10 +93,19 @@ function evaluateTwice(outer: Machine, fn: Obj, { node, env }: Closure, { bindin
 export function callMemoized(m: Machine, fn: Obj, args: readonly Value[]): Known {
   const { closure } = fn;
   const [key] = args;
-  if (!closure || !t.isFunction(closure.node) || !fn.existing || closure.env.parent || !isConstant(key) || args.length === 0) return undefined;
+  if (
+    !closure ||
+    !t.isFunction(closure.node) ||
+    !fn.existing ||
+    closure.env.parent ||
+    !isConstant(key) ||
+    args.length === 0
+  )
+    return undefined;
   if (!caches.has(closure.node)) caches.set(closure.node, findCache(closure.node, closure.env.module));
   const cache = caches.get(closure.node);
-  if (!cache || m.table(createOverrides).has(cache.binding) || !hasCertainlyRun(m, closure.env.module, cache.binding)) return undefined;
+  if (!cache || m.table(createOverrides).has(cache.binding) || !hasCertainlyRun(m, closure.env.module, cache.binding))
+    return undefined;
   const results = m.world.table(createResults);
   const byKey = results.get(fn) ?? new Map<Value, Known>();
   results.set(fn, byKey);

@@ -4,7 +4,17 @@ import type { Machine } from '../machine/machine';
 import { Unsupported } from '../machine/marks';
 import { use, type Variable } from '../machine/residual';
 import { Slot } from '../machine/store';
-import { ABSENT, isConstant, isDynamic, isObj, type Cell, type Content, type Dynamic, type Env, type Value } from '../machine/values';
+import {
+  ABSENT,
+  isConstant,
+  isDynamic,
+  isObj,
+  type Cell,
+  type Content,
+  type Dynamic,
+  type Env,
+  type Value,
+} from '../machine/values';
 import * as core from '@residuum/core';
 import { trust } from './adoption';
 import { constantOf, exportedConstant, isDeclaredStatic, isFixed, type Known } from './constants';
@@ -32,27 +42,45 @@ export function hasCertainlyRun(m: Machine, module: SourceModule, binding: Bindi
 
 function outerVariable(m: Machine, module: SourceModule, binding: Binding): Variable {
   if (module !== m.module && !m.discardsCode) {
-    throw new Unsupported(`it uses \`${binding.name}\`, which is known only at run time and belongs to another file`, 'Pass that value as an argument.');
+    throw new Unsupported(
+      `it uses \`${binding.name}\`, which is known only at run time and belongs to another file`,
+      'Pass that value as an argument.',
+    );
   }
   const names = m.table(createNames);
   const isSetOnce = core.isConstant(binding) && (binding.kind !== 'var' || isFixed(binding, module));
-  const variable = names.get(binding) ?? m.variable('outer', binding.name, ANY, { binding, stable: isSetOnce && hasRun(m, module, binding) });
+  const variable =
+    names.get(binding) ??
+    m.variable('outer', binding.name, ANY, { binding, stable: isSetOnce && hasRun(m, module, binding) });
   names.set(binding, variable);
   return variable;
 }
 
-export const outerName = (m: Machine, module: SourceModule, binding: Binding): t.Identifier => use(outerVariable(m, module, binding));
+export const outerName = (m: Machine, module: SourceModule, binding: Binding): t.Identifier =>
+  use(outerVariable(m, module, binding));
 
 function readByName(m: Machine, module: SourceModule, binding: Binding): Dynamic {
   const variable = outerVariable(m, module, binding);
-  if (!variable.stable) return m.emit(use(variable), { type: ANY, effects: hasRun(m, module, binding) ? READS : READS | THROWS }, binding.name);
+  if (!variable.stable)
+    return m.emit(
+      use(variable),
+      { type: ANY, effects: hasRun(m, module, binding) ? READS : READS | THROWS },
+      binding.name,
+    );
   const values = m.table(createStableValues);
   // What one branch learns about it must not outlive the branch, so its facts are older than any.
-  if (!values.has(binding)) values.set(binding, { kind: 'dynamic', variable, facts: new Slot({ type: ANY }, 0, undefined, 'facts') });
+  if (!values.has(binding))
+    values.set(binding, { kind: 'dynamic', variable, facts: new Slot({ type: ANY }, 0, undefined, 'facts') });
   return values.get(binding) as Dynamic;
 }
 
-function importedValue(m: Machine, module: SourceModule, binding: Binding, request: Request, name: () => t.Expression): Known {
+function importedValue(
+  m: Machine,
+  module: SourceModule,
+  binding: Binding,
+  request: Request,
+  name: () => t.Expression,
+): Known {
   const reach = module.path?.includes('node_modules') ? 'packages' : m.reach;
   const found = m.world.imports.resolve(module, request, reach);
   // Any module can replace what a CommonJS one exports, unless the call's annotation says otherwise.
@@ -67,7 +95,10 @@ function importedValue(m: Machine, module: SourceModule, binding: Binding, reque
 function guardDeadZone(m: Machine, module: SourceModule, binding: Binding, read: () => t.Expression): void {
   if (m.table(createGuarded).has(binding) || hasCertainlyRun(m, module, binding)) return;
   if (module !== m.module && !m.discardsCode) {
-    throw new Unsupported(`this file may be in a cycle of imports, so \`${binding.name}\` may not be set yet`, 'Break the cycle.');
+    throw new Unsupported(
+      `this file may be in a cycle of imports, so \`${binding.name}\` may not be set yet`,
+      'Break the cycle.',
+    );
   }
   m.emit(read(), { type: ANY, effects: THROWS }, binding.name);
   m.table(createGuards).push(binding);
@@ -90,10 +121,18 @@ export function readOuter(m: Machine, module: SourceModule, reference: Reference
   // These have no dead zone, so nothing shows whether their setup has run.
   const isHoisted = binding.kind === 'function' || binding.kind === 'var' || binding.kind === 'enum';
   const setup = isHoisted ? setupOf(binding, module) : undefined;
-  const complete: Binding = setup && m.world.modelled.has(setup.statements[0] ?? binding.declaration) ? { ...binding, kind: 'const', initializedFrom: setup.end } : binding;
-  if (complete.kind === 'function' || (complete === binding && module.scopes.isSafeToRead(reference) && binding.kind !== 'var')) return known.value;
+  const complete: Binding =
+    setup && m.world.modelled.has(setup.statements[0] ?? binding.declaration)
+      ? { ...binding, kind: 'const', initializedFrom: setup.end }
+      : binding;
+  if (
+    complete.kind === 'function' ||
+    (complete === binding && module.scopes.isSafeToRead(reference) && binding.kind !== 'var')
+  )
+    return known.value;
   if (isHoisted) return hasCertainlyRun(m, module, complete) ? known.value : readByName(m, module, binding);
-  const isHoistedImport = binding.kind === 'import' && isObj(known.value) && known.value.closure?.node.type === 'FunctionDeclaration';
+  const isHoistedImport =
+    binding.kind === 'import' && isObj(known.value) && known.value.closure?.node.type === 'FunctionDeclaration';
   if (!isHoistedImport) guardDeadZone(m, module, binding, name);
   return known.value;
 }
@@ -106,7 +145,10 @@ export function readImportedMember(m: Machine, { module }: Env, node: t.Node): K
   if (!binding || !request || key === undefined) return undefined;
   const name = (): t.Expression => m.residual.pure(member(outerName(m, module, binding), key));
   const known = importedValue(m, module, binding, { ...request, name: key }, name);
-  const usesReceiver = isObj(known?.value) && !!known.value.closure && core.contains(known.value.closure.node, ({ type }) => type === 'ThisExpression');
+  const usesReceiver =
+    isObj(known?.value) &&
+    !!known.value.closure &&
+    core.contains(known.value.closure.node, ({ type }) => type === 'ThisExpression');
   if (!known || usesReceiver) return undefined;
   guardDeadZone(m, module, binding, () => member(outerName(m, module, binding), key));
   return known;

@@ -1,4 +1,13 @@
-import { CHANGING_METHODS, asMethodCall, isConstant, isMember, isWriteTarget, statementListOf, t, unwrap } from '@residuum/core';
+import {
+  CHANGING_METHODS,
+  asMethodCall,
+  isConstant,
+  isMember,
+  isWriteTarget,
+  statementListOf,
+  t,
+  unwrap,
+} from '@residuum/core';
 import type { Binding } from '@residuum/core';
 import type { SourceModule } from './source-module';
 
@@ -16,7 +25,8 @@ const MOST_STATEMENTS = 200;
 function fillsIn(name: t.Node, { scopes, builtins }: SourceModule): boolean {
   let node = scopes.wrapped(name);
   let parent = scopes.parentOf(node);
-  while (parent && isMember(parent) && parent.object === node) parent = scopes.parentOf((node = scopes.wrapped(parent)));
+  while (parent && isMember(parent) && parent.object === node)
+    parent = scopes.parentOf((node = scopes.wrapped(parent)));
   if (parent?.type !== 'CallExpression') return isMember(unwrap(node)) && isWriteTarget(node, parent, scopes);
   if (parent.callee === node) return CHANGING_METHODS.has(asMethodCall(parent)?.name ?? '');
   return parent.arguments[0] === node && /^Object\.(assign|freeze)$/.test(builtins.pathOf(parent.callee) ?? '');
@@ -29,12 +39,19 @@ function findSetups(binding: Binding, module: SourceModule): Map<Binding, Setup>
     for (const ancestor of module.ancestors(node)) if (positions.has(ancestor)) return positions.get(ancestor) ?? -1;
     return -1;
   };
-  const bindings = [...(binding.scope.bindings?.values() ?? [])].map((each) => ({ binding: each, at: positionOf(each.identifier) }));
+  const bindings = [...(binding.scope.bindings?.values() ?? [])].map((each) => ({
+    binding: each,
+    at: positionOf(each.identifier),
+  }));
   const spans: { from: number; to: number; end: number }[] = [];
   for (const { binding: each, at } of bindings.sort((a, b) => a.at - b.at)) {
     if (!isConstant(each) || each.kind === 'import' || at < 0) continue;
-    const writes = each.references.filter(({ node }) => fillsIn(node, module)).map(({ node, order }) => ({ to: positionOf(node), end: order }));
-    const last = writes.findLast(({ to }) => to > at && to - at < MOST_STATEMENTS && (t.isExpressionStatement(list[to]) || t.isLoop(list[to])));
+    const writes = each.references
+      .filter(({ node }) => fillsIn(node, module))
+      .map(({ node, order }) => ({ to: positionOf(node), end: order }));
+    const last = writes.findLast(
+      ({ to }) => to > at && to - at < MOST_STATEMENTS && (t.isExpressionStatement(list[to]) || t.isLoop(list[to])),
+    );
     const previous = spans.at(-1);
     if (!last) continue;
     if (previous && previous.to >= at) Object.assign(previous, last.to > previous.to ? last : {});

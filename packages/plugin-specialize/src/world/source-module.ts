@@ -36,8 +36,10 @@ export class SourceModule {
 
   /** A number for the class that a private name belongs to. */
   classDeclaring(name: t.PrivateName): number {
-    const declares = (member: t.Node): boolean => t.isPrivate(member) && member.key.id.name === name.id.name;
-    const owner = [...this.ancestors(name)].find((node) => node.type === 'ClassBody' && node.body.some(declares)) ?? name;
+    const declares = (member: t.Node): boolean =>
+      'key' in member && t.isPrivateName(member.key) && member.key.id.name === name.id.name;
+    const owner =
+      [...this.ancestors(name)].find((node) => node.type === 'ClassBody' && node.body.some(declares)) ?? name;
     if (!this.classes.has(owner)) this.classes.set(owner, ++classCount);
     return this.classes.get(owner) ?? 0;
   }

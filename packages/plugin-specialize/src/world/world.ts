@@ -105,12 +105,16 @@ export class World {
   }
 
   canFoldMatches(): boolean {
-    return this.everyModule(({ readsLastMatch, builtins }) => !readsLastMatch && builtins.isWhollyIntact('RegExp.prototype'));
+    return this.everyModule(
+      ({ readsLastMatch, builtins }) => !readsLastMatch && builtins.isWhollyIntact('RegExp.prototype'),
+    );
   }
 
   /** Whether a call gives an object or a function written in place, which is worth keeping virtual. */
   returnsStructure(fn: t.Function): boolean {
-    return returnedExpressions(fn).map(unwrap).some((value) => t.isFunction(value) || t.isObjectExpression(value) || t.isArrayExpression(value));
+    return returnedExpressions(fn)
+      .map(unwrap)
+      .some((value) => t.isFunction(value) || t.isObjectExpression(value) || t.isArrayExpression(value));
   }
 
   private exposureOf({ existing }: Obj): Exposure | undefined {
@@ -121,7 +125,8 @@ export class World {
   whyOpen(object: Obj): string | undefined {
     const exposure = this.exposureOf(object);
     if (!exposure) return undefined;
-    const isFixed = object.existing?.trusted || (object.pattern ? !/[gy]/.test(object.pattern.flags) : object.frozen.state === true);
+    const isFixed =
+      object.existing?.trusted || (object.pattern ? !/[gy]/.test(object.pattern.flags) : object.frozen.state === true);
     return exposure.changes ?? (isFixed ? undefined : exposure.escapes);
   }
 
@@ -150,7 +155,11 @@ export class World {
 
   /** Without a key, any may be written. */
   noteWrite(object: Obj, key: string | undefined, reason: string): void {
-    if (object.frozen.state !== true) this.expose(object, (exposure) => void (key === undefined ? (exposure.changes ??= reason) : exposure.keys.add(key)));
+    if (object.frozen.state !== true)
+      this.expose(
+        object,
+        (exposure) => void (key === undefined ? (exposure.changes ??= reason) : exposure.keys.add(key)),
+      );
   }
 
   noteEscape(root: Obj, reason: string): void {
@@ -173,13 +182,18 @@ const createEscaped = (): Set<Obj> => new Set();
 
 /** The objects that an existing one holds, or that one of its keys does. A prototype's `constructor` leads back, and is left out. */
 export function childrenOf(object: Obj, key?: string): Obj[] {
-  const slots = key === undefined ? [...object.properties].filter(([name]) => !object.isPrototype || name !== 'constructor').map(([, slot]) => slot) : [object.properties.get(key)];
-  const entries = key === undefined ? [...(object.entries?.slots ?? [])].flatMap(([entry, slot]) => [entry, slot.state]) : [];
+  const slots =
+    key === undefined
+      ? [...object.properties].filter(([name]) => !object.isPrototype || name !== 'constructor').map(([, slot]) => slot)
+      : [object.properties.get(key)];
+  const entries =
+    key === undefined ? [...(object.entries?.slots ?? [])].flatMap(([entry, slot]) => [entry, slot.state]) : [];
   return [...slots.map((slot) => slot?.state), ...entries].filter(isObj);
 }
 
 /** Whether reading or converting the object can run its own code. */
 export function runsOwnCode(object: Obj): boolean {
-  const isActive = ([key, { state }]: [string, { state: unknown }]): boolean => isAccessor(state) || (isObj(state) && /^(toString|valueOf|toJSON|then)$/.test(key));
+  const isActive = ([key, { state }]: [string, { state: unknown }]): boolean =>
+    isAccessor(state) || (isObj(state) && /^(toString|valueOf|toJSON|then)$/.test(key));
   return [...object.properties].some(isActive) || (isObj(object.proto) && runsOwnCode(object.proto));
 }
