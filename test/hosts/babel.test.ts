@@ -100,3 +100,26 @@ console.log(JSON.parse('[1, {}]').filter((record: any) => record !== 1).map((rec
   expect(stdout).toContain('specialize applied,fuse applied');
   expect(/^ +at .*?(\w+\.ts:\d+)/m.exec(stderr)?.[1]).toBe('main.ts:3');
 });
+
+describe("Babel's scopes", () => {
+  const SOURCE =
+    "import { a } from './a';\nexport const f = (x: string) => (typeof x === 'string' && x === null ? a : 1);";
+  const parserOpts = { plugins: ['typescript' as const] };
+  const run = (plugins: any[]) =>
+    transformSync(SOURCE, { filename: 'f.ts', configFile: false, parserOpts, presets: [preset], plugins })?.code;
+
+  test.each(['visitor', 'post'])("are up to date in another plugin's %s", (hook) => {
+    const seen: boolean[] = [];
+    const look = ({ scope }: any) => void seen.push(scope.getBinding('a').referenced);
+    run([() => (hook === 'post' ? { post: look } : { visitor: { Program: look } })]);
+    expect(seen).toEqual([false]);
+  });
+
+  test('make no difference to the output', () => {
+    expect(run([])).toBe(run([() => ({ visitor: { Identifier() {} } })]));
+  });
+
+  test('an import keeps its effects when its last use goes', () => {
+    expect(compile(SOURCE).code).toMatch(/^import '.\/a';\nexport const f = x => 1;$/);
+  });
+});

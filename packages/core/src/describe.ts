@@ -2,7 +2,7 @@ import type { t } from './babel';
 import { ALLOCATES, hiddenEffects, NONE, READS, THROWS, UNKNOWN, WRITES, type Description } from './effects';
 import { effectsOfThis, effectsOfTypeof } from './environment';
 import { coercionEffects, describeBinary, describeUnary, type BinaryOperator } from './primitives/operators';
-import { BUILTIN_VALUES, describePrimitive, methodRowName, PRIMITIVES } from './primitives/table';
+import { BUILTIN_VALUES, describePrimitive, isBuiltinMethod, methodRowName, PRIMITIVES } from './primitives/table';
 import { definitionOf, describeOwnCall } from './rehearsal/rehearse';
 import { isConstant, type Reference } from './scopes/model';
 import { ANY, BIGINT, FALSY, FRESH, FRESH_ARRAY, FRESH_OBJECT, FRESH_REGEXP, FUNCTION, isSubtype } from './types';
@@ -212,6 +212,7 @@ function describeCall(node: Call | t.NewExpression, unit: Unit, of: Describer): 
   if (name?.includes('.prototype.') && !name.endsWith('.call')) return undefined;
   if (node.type === 'NewExpression') name &&= `new ${name}`;
   else if (name === undefined && isMember(callee)) {
+    if (!isBuiltinMethod(memberName(callee))) return undefined;
     receiver = describeObject(callee, of);
     // `(a?.b)()` throws where `a?.b()` skips.
     if (receiver.skipped && node.type === 'CallExpression') return undefined;

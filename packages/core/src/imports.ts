@@ -3,6 +3,7 @@ import type { Unit } from './unit';
 
 /** The import declarations that bind a name which the file uses as a value. */
 export function usedImports(unit: Unit): t.ImportDeclaration[] {
+  unit.refresh();
   const isUsed = ({ local }: t.ImportDeclaration['specifiers'][number]): boolean => {
     const binding = unit.scopes.program.lookup(local.name);
     return binding !== undefined && (binding.references.length > 0 || binding.exported);
@@ -17,7 +18,6 @@ export function usedImports(unit: Unit): t.ImportDeclaration[] {
 // TypeScript drops an import that looks unused, and its side effects with it.
 export function keepImportEffects(unit: Unit, usedBefore: readonly t.ImportDeclaration[]): void {
   if (usedBefore.length === 0 || !/\.[cm]?tsx?$/.test(unit.settings.filename ?? '')) return;
-  unit.refresh();
   const orphans = new Set<t.Statement>(usedBefore);
   for (const declaration of usedImports(unit)) orphans.delete(declaration);
   if (orphans.size === 0) return;

@@ -22,6 +22,7 @@ export * from './hook-calls';
 export * from './imported-name';
 export * from './imports';
 export * from './modules';
+export * from './node-map';
 export * from './options';
 export * from './placement/hosts';
 export * from './placement/placement';

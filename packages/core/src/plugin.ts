@@ -1,9 +1,11 @@
 import type { BabelFile, ConfigAPI, PluginObj } from '@babel/core';
-import { t } from './babel';
+import type { t } from './babel';
 import { pinHeader } from './code/licences';
 import { SourceError } from './errors';
+import { keepImportEffects, usedImports } from './imports';
 import { checkOptions, COMMON_RULES, type CommonOptions, type OptionRules } from './options';
 import { noteParser, restorerOf } from './original-tree';
+import { isSoleTransform, registerOwn } from './other-plugins';
 import { describeSite, formatSite, type PassName, type Site } from './report';
 import { Unit } from './unit';
 
@@ -63,9 +65,21 @@ export function pluginOfSteps(name: string, api: PluginApi, options: CommonOptio
         throw error instanceof SourceError ? withCodeFrame(file, error) : error;
       }
     },
-    visitor: {},
+    visitor: {
+      // With no visitor to serve, Babel's walk would only build scopes, from some that are out of date.
+      Program(path, { file }) {
+        if (isSoleTransform(file)) path.skip();
+      },
+    },
   };
+  registerOwn(plugin);
   return plugin;
+}
+
+function runKeepingImports(unit: Unit, steps: readonly Step[]): void {
+  const imports = usedImports(unit);
+  for (const step of steps) step(unit);
+  if (!unit.isDamaged) keepImportEffects(unit, imports);
 }
 
 function runSteps(file: BabelFile, progress: Progress, steps: readonly Step[]): void {
@@ -73,11 +87,11 @@ function runSteps(file: BabelFile, progress: Progress, steps: readonly Step[]): 
   const { version, settings, failures } = first;
   const earlierSites = first.sites.length;
   progress.steps.push(...steps);
-  for (const step of steps) step(first);
+  runKeepingImports(first, steps);
   while (progress.unit.isDamaged) {
     progress.restore();
     progress.unit = new Unit(file.ast, settings, failures);
-    for (const step of progress.steps) step(progress.unit);
+    runKeepingImports(progress.unit, progress.steps);
   }
   const { sites } = progress.unit;
   Object.assign(file.metadata, { residuum: sites });
@@ -85,30 +99,8 @@ function runSteps(file: BabelFile, progress: Progress, steps: readonly Step[]): 
     if (site.status === 'failed') console.warn(`residuum: ${formatSite(site)}`);
     if (settings.strict && site.annotated && site.status !== 'applied') throw strictError(site);
   }
-  if (first.isDamaged || first.version !== version) updateBabelScopes(file);
-}
-
-/** Later plugins trust `path.scope`, which knows nothing of the edits. */
-function updateBabelScopes(file: BabelFile): void {
-  const usedImports = Object.values(file.scope.bindings).filter(
-    ({ kind, referenced }) => kind === 'module' && referenced,
-  );
-  const names = usedImports.map(({ identifier }) => identifier.name);
-  file.scope.crawl();
-  // TypeScript drops an import that looks unused, and its side effects with it.
-  const orphaned = new Set(
-    names.map((name) => file.scope.getBinding(name)).map((now) => (now?.referenced ? undefined : now?.path.parentPath)),
-  );
-  for (const path of orphaned) {
-    if (!path?.isImportDeclaration() || !/\.[cm]?tsx?$/.test(file.opts.filename ?? '')) continue;
-    const { body } = file.ast.program;
-    body.splice(body.indexOf(path.node), 0, {
-      ...t.cloneNode(path.node, true, true),
-      specifiers: [],
-      leadingComments: null,
-      trailingComments: null,
-    });
-  }
+  // Later plugins trust `path.scope`, which knows nothing of the edits.
+  if ((first.isDamaged || first.version !== version) && !isSoleTransform(file)) file.scope.crawl();
 }
 
 function strictError(site: Site): SourceError {

@@ -5,10 +5,12 @@ import { Names } from './code/names';
 import { printedSize } from './code/size';
 import { SourceError } from './errors';
 import { Flow } from './flow/flow';
+import type { NodeMap } from './node-map';
 import type { CommonOptions } from './options';
 import { Builtins } from './primitives/builtins';
 import { Declined, type Outcome, type PassName, type Refusal, type Site } from './report';
 import { Scopes, type FileTraits } from './scopes/scopes';
+import type { Type } from './types';
 import { childKeys, slotsOf } from './walk';
 
 export interface UnitSettings extends CommonOptions {
@@ -41,6 +43,7 @@ export class Unit {
   private readonly traits: FileTraits;
   private analysis: { scopes: Scopes; version: number; derived: Map<unknown, unknown> } | undefined;
   private fileNames: Names | undefined;
+  private kept: { readonly types: NodeMap<Type>; readonly version: number } | undefined;
 
   constructor(
     readonly file: t.File,
@@ -64,7 +67,7 @@ export class Unit {
   }
 
   get flow(): Flow {
-    return this.derived(createFlow);
+    return this.derived(Unit.createFlow);
   }
 
   /** Names that are unique in the whole file. */
@@ -82,6 +85,12 @@ export class Unit {
   /** Says that the tree was edited in place. */
   changed(): void {
     this.version++;
+  }
+
+  /** The same, for edits after which each name that stays has the values that it had. Their types are kept. */
+  folded(): void {
+    const types = this.flow.typesFound();
+    this.kept = { types, version: ++this.version };
   }
 
   refresh(): void {
@@ -143,6 +152,10 @@ export class Unit {
     this.failures.set(keyOf(place), `internal error: ${error instanceof Error ? error.stack : String(error)}`);
   }
 
+  private static createFlow(unit: Unit): Flow {
+    return new Flow(unit, unit.kept?.version === unit.analysis?.version ? unit.kept?.types : undefined);
+  }
+
   private currentAnalysis(): NonNullable<Unit['analysis']> {
     return (this.analysis ??= {
       scopes: new Scopes(this.program, this.traits),
@@ -162,4 +175,3 @@ export class Unit {
 
 const keyOf = ({ pass, node }: Place): string => [pass, node.type, node.start, node.end].join();
 const findBuiltins = (unit: Unit): Builtins => new Builtins(unit.scopes);
-const createFlow = (unit: Unit): Flow => new Flow(unit);

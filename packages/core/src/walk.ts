@@ -5,7 +5,9 @@ export type Slots = Record<string, t.Node | (t.Node | null)[] | null | undefined
 /** A node seen as a record of its children, for code that handles every kind alike. */
 export const slotsOf = (node: t.Node): Slots => node as unknown as Slots;
 
-export const childKeys = (node: t.Node): readonly string[] => t.VISITOR_KEYS[node.type] ?? [];
+const CHILD_KEYS = new Map(Object.entries(t.VISITOR_KEYS));
+
+export const childKeys = (node: t.Node): readonly string[] => CHILD_KEYS.get(node.type) ?? [];
 
 export function forEachChild(node: t.Node, visit: (child: t.Node, parent: t.Node) => void): void {
   const slots = slotsOf(node);

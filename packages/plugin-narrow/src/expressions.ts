@@ -1,4 +1,16 @@
-import { BOOLEAN, decide, FALSE, isSubtype, literal, locatedAt, soleValue, t, TRUE, unwrap } from '@residuum/core';
+import {
+  BOOLEAN,
+  COMPARISONS,
+  decide,
+  FALSE,
+  isSubtype,
+  literal,
+  locatedAt,
+  soleValue,
+  t,
+  TRUE,
+  unwrap,
+} from '@residuum/core';
 import { foldChain } from './chains';
 import type { Folder, Use } from './folder';
 import { explainRepeatedTest } from './refusals';
@@ -9,10 +21,6 @@ import { foldInside } from './walk';
 export function foldExpression(folder: Folder, node: t.Node, use: Use): t.Node {
   let folded: t.Expression | undefined;
   switch (node.type) {
-    case 'StringLiteral':
-    case 'NumericLiteral':
-    case 'Identifier':
-      return node;
     case 'LogicalExpression':
       folded = foldLogical(folder, node, use);
       break;
@@ -20,7 +28,7 @@ export function foldExpression(folder: Folder, node: t.Node, use: Use): t.Node {
       folded = foldConditional(folder, node, use);
       break;
     case 'BinaryExpression':
-      if (!/^([=!]==?|[<>]=?|instanceof)$/.test(node.operator)) break;
+      if (!COMPARISONS.has(node.operator)) break;
       folded = foldTest(folder, node, use) ?? foldBooleanComparison(folder, node, use);
       if (!folded) explainRepeatedTest(folder, node);
       break;

@@ -18,6 +18,7 @@ export class Folder {
   /** How many places have been folded. */
   count = 0;
   private readonly edits: (() => void)[] = [];
+  private latest: { readonly owner: t.Node; readonly facts: FunctionFacts } | undefined;
   private readonly hasLicences: boolean;
 
   constructor(readonly unit: Unit) {
@@ -26,7 +27,9 @@ export class Folder {
   }
 
   get facts(): FunctionFacts {
-    return this.unit.flow.factsIn(this.unit.scopes.scopeOf(this.owner));
+    const { owner, unit } = this;
+    if (this.latest?.owner !== owner) this.latest = { owner, facts: unit.flow.factsIn(unit.scopes.scopeOf(owner)) };
+    return this.latest.facts;
   }
 
   typeOf(expression: t.Node): Type {
@@ -63,6 +66,6 @@ export class Folder {
 
   commit(): void {
     for (const edit of this.edits) edit();
-    if (this.count > 0) this.unit.changed();
+    if (this.count > 0) this.unit.folded();
   }
 }

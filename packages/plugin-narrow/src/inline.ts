@@ -35,6 +35,7 @@ function bodyOf({ body }: t.Function): t.Node | undefined {
 function helperOf(binding: Binding, { scopes, builtins }: Unit): Helper | undefined {
   const [first] = binding.references;
   if (!first || binding.exported || binding.opaque || binding.namedInTypes || binding.kind === 'self') return undefined;
+  if (binding.kind === 'param') return undefined;
   const fn = functionCalled(first.node, scopes);
   const body = fn && bodyOf(fn);
   // A helper that has no place in the source is another pass's, which chose to name it.

@@ -125,7 +125,7 @@ export function withoutUnreached(folder: Folder, tail: readonly t.Statement[]): 
 export function foldAll(folder: Folder, list: readonly t.Statement[]): t.Statement[] | undefined {
   const { count } = folder;
   let result: t.Statement[] | undefined;
-  for (const [index, node] of list.entries()) {
+  for (let index = 0, node; (node = list[index]); index++) {
     const unreached = folder.count > count && folder.facts.unreachable.has(node);
     const rest = unreached ? withoutUnreached(folder, list.slice(index)) : undefined;
     if (rest) return (result ?? list.slice(0, index)).concat(rest);

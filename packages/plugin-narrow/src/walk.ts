@@ -51,6 +51,23 @@ function foldChild(folder: Folder, child: t.Node, use: Use): t.Node {
   return t.sequenceExpression([t.numericLiteral(0), folded as t.Expression]);
 }
 
+/** Names, literals and `a.b.c`, which are most of a program, hold nothing to fold. */
+function isPlain(node: t.Node): boolean {
+  switch (node.type) {
+    case 'Identifier':
+    case 'ThisExpression':
+    case 'StringLiteral':
+    case 'NumericLiteral':
+    case 'BooleanLiteral':
+    case 'NullLiteral':
+      return true;
+    case 'MemberExpression':
+      return isPlain(node.object) && (!node.computed || isPlain(node.property));
+    default:
+      return false;
+  }
+}
+
 function foldSlot(folder: Folder, parent: t.Node, key: string, own: Use): void {
   const slots = slotsOf(parent);
   const slot = slots[key];
@@ -59,11 +76,12 @@ function foldSlot(folder: Folder, parent: t.Node, key: string, own: Use): void {
     if (slot === statementListOf(parent)) return foldList(folder, parent, key);
     for (let index = 0; index < slot.length; index++) {
       const child = slot[index];
-      const folded = child && foldChild(folder, child, 'value');
+      const folded = child && !isPlain(child) && foldChild(folder, child, 'value');
       if (folded && folded !== child) folder.later(() => (slot[index] = folded));
     }
     return;
   }
+  if (isPlain(slot)) return;
   const isBody =
     (key === 'body' || parent.type === 'IfStatement') && slot.type !== 'BlockStatement' && t.isStatement(slot);
   const folded = isBody ? foldBody(folder, slot) : foldChild(folder, slot, useOf(parent, key, own));
@@ -84,8 +102,9 @@ const OWNERS: ReadonlySet<string> = new Set([
 
 /** Folds what is inside a node that itself stays. */
 export function foldInside(folder: Folder, node: t.Node, use: Use = 'value'): void {
-  if (node.type.startsWith('TS') && isTypeOnly(node)) return;
-  if (OWNERS.has(node.type)) return foldOwner(folder, node);
+  const { type } = node;
+  if (type.startsWith('TS') && isTypeOnly(node)) return;
+  if (OWNERS.has(type)) return foldOwner(folder, node);
   const guards = node.type === 'IfStatement' || node.type === 'ConditionalExpression';
   for (const key of childKeys(node)) {
     foldSlot(folder, node, key, use);

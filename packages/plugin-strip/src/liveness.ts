@@ -51,23 +51,24 @@ export const isPinned = (binding: Binding, unit: Unit): boolean =>
  * reduced at most once and visited at most once, so the work is linear and cycles need no care.
  */
 export class Liveness {
-  private readonly used = new Map<Binding, boolean>();
-  private readonly waiting = new Map<Binding, Candidate[]>();
+  private readonly used: (boolean | undefined)[];
+  private readonly waiting: (Candidate[] | undefined)[];
   private readonly undecided: Candidate[] = [];
   private readonly toVisit: Candidate[] = [];
 
-  constructor(private readonly unit: Unit) {}
+  constructor(private readonly unit: Unit) {
+    this.used = unit.scopes.tableOfBindings();
+    this.waiting = unit.scopes.tableOfBindings();
+  }
 
   isUsed(binding: Binding): boolean {
-    let used = this.used.get(binding);
-    if (used === undefined) this.used.set(binding, (used = isPinned(binding, this.unit)));
-    return used;
+    return (this.used[binding.index] ??= isPinned(binding, this.unit));
   }
 
   use(binding: Binding): void {
-    if (this.used.get(binding)) return;
-    this.used.set(binding, true);
-    for (const candidate of this.waiting.get(binding) ?? []) this.keep(candidate);
+    if (this.used[binding.index]) return;
+    this.used[binding.index] = true;
+    for (const candidate of this.waiting[binding.index] ?? []) this.keep(candidate);
   }
 
   /** Offers code that can go as long as these variables are unused. */
@@ -79,7 +80,7 @@ export class Liveness {
 
   keepIfUsed(candidate: Candidate, binding: Binding): void {
     if (this.isUsed(binding)) this.keep(candidate);
-    else if (!this.waiting.get(binding)?.push(candidate)) this.waiting.set(binding, [candidate]);
+    else if (!this.waiting[binding.index]?.push(candidate)) this.waiting[binding.index] = [candidate];
   }
 
   keep(innermost: Candidate | undefined): void {

@@ -1,4 +1,13 @@
-import { bindingsDeclaredBy, forEachChild, isAssignable, isTypeOnly, statementListOf, t, unwrap } from '@residuum/core';
+import {
+  bindingsDeclaredBy,
+  forEachChild,
+  isAssignable,
+  isTypeOnly,
+  NodeMap,
+  statementListOf,
+  t,
+  unwrap,
+} from '@residuum/core';
 import type { Binding, Unit } from '@residuum/core';
 import { unusedArguments } from './arguments';
 import { completingStatements } from './completion';
@@ -14,18 +23,20 @@ import { slicesOf, type Slice } from './slices';
 
 type Region = Candidate | undefined;
 
-const ENDS_LIST = /^(Return|Throw|Break|Continue)Statement$/;
+const ENDS_LIST = new Set(['ReturnStatement', 'ThrowStatement', 'BreakStatement', 'ContinueStatement']);
 const NOTHING_LEFT = (): Effect[] => [];
 
 /** Walks the code that stays, marks the variables it uses, and offers whatever could go. */
 export class Marker {
   private readonly liveness: Liveness;
   private readonly residue: Residue;
+  private readonly visited: NodeMap<boolean>;
 
   constructor(
     private readonly unit: Unit,
     pure: PureFunctions,
   ) {
+    this.visited = new NodeMap(unit.program);
     this.liveness = new Liveness(unit);
     this.residue = new Residue(unit, (binding) => this.liveness.isUsed(binding), declaredPurity(unit, pure));
   }
@@ -54,25 +65,24 @@ export class Marker {
     this.liveness.keep(candidate.region);
   }
 
-  private readonly visited = new Set<t.Node>();
-
   private once(node: t.Node): void {
     this.visit(node);
-    this.visited.add(node);
+    this.visited.set(node, true);
   }
 
   /** Code that stays, and whose value is needed. */
   private readonly visit = (node: t.Node): void => {
-    if (this.visited.size > 0 && this.visited.has(node)) return;
+    if (this.visited.get(node)) return;
     switch (node.type) {
       case 'Identifier':
       case 'JSXIdentifier': {
         const binding = this.unit.scopes.referenceOf(node)?.binding;
         if (binding) this.liveness.use(binding);
-        return 'decorators' in node ? node.decorators?.forEach(this.visit) : undefined;
+        return (node as t.Identifier).decorators?.forEach(this.visit);
       }
       case 'StringLiteral':
       case 'NumericLiteral':
+      case 'ThisExpression':
       case 'TSTypeAnnotation':
       case 'ImportDeclaration':
         return;
@@ -151,15 +161,10 @@ export class Marker {
 
   private list(holder: t.Node, region: Region): void {
     const statements = statementListOf(holder) ?? [];
-    const end = statements.findIndex(({ type }) => ENDS_LIST.test(type));
-    const slices = new Map<t.Node, Slice>();
-    if (statements.length > 1) {
-      for (const slice of slicesOf(statements, holder, this.unit, this.residue)) {
-        for (const statement of slice.statements) slices.set(statement, slice);
-      }
-    }
+    const end = statements.findIndex(({ type }) => ENDS_LIST.has(type));
+    const slices = slicesOf(statements, holder, this.unit, this.residue);
     statements.forEach((node, index) => {
-      const slice = slices.get(node);
+      const slice = slices?.get(node);
       if (slice) return slice.statements[0] === node ? this.slice(slice, region) : undefined;
       // A `break` that ends a case does not make its `switch` matter.
       if (node.type === 'BreakStatement' && !node.label && holder.type === 'SwitchCase') return;
@@ -176,7 +181,9 @@ export class Marker {
   }
 
   private slice({ statements, subjects }: Slice, region: Region): void {
-    const reduce = (): Effect[] | undefined => (this.residue.rehearse(statements, { subjects }) ? undefined : []);
+    const stays = (node: t.Node): boolean => this.residue.holdsObviousObstacle(node);
+    const reduce = (): Effect[] | undefined =>
+      statements.some(stays) || this.residue.rehearse(statements, { subjects }) ? undefined : [];
     const visit = (): void => statements.forEach((node) => this.statement(node, region));
     const bindings = statements.flatMap((node) => declaredIn(node, this.unit));
     const what = 'work on an object that is never used';
@@ -300,10 +307,10 @@ export class Marker {
     for (const { nodes, value, name } of parts) {
       const bindings = name ? bindingsDeclaredBy(name, this.unit) : [];
       const reduce = (): Effect[] | undefined => (this.residue.of(value).length === 0 ? [] : undefined);
-      const visit = (): void => nodes.forEach((part) => (this.visited.delete(part), this.once(part)));
-      const wasVisited = nodes.some((part) => this.visited.has(part));
+      const visit = (): void => nodes.forEach((part) => (this.visited.set(part, false), this.once(part)));
+      const wasVisited = nodes.some((part) => this.visited.get(part));
       if (wasVisited) continue;
-      for (const part of nodes) this.visited.add(part);
+      for (const part of nodes) this.visited.set(part, true);
       this.liveness.offer({ role: 'part', nodes, what: 'an unused part of a pattern', reduce, visit }, bindings);
     }
     forEachChild(node, this.visit);
@@ -332,7 +339,7 @@ export class Marker {
   /** Goes only as a whole, if a rehearsal of it shows nothing. */
   private compound(node: t.Statement, what: string, region: Region, visit?: () => void): void {
     const reduce = (): Effect[] | undefined => {
-      if (this.residue.rehearse([node])) return undefined;
+      if (this.residue.holdsObviousObstacle(node) || this.residue.rehearse([node])) return undefined;
       for (const binding of declaredIn(node, this.unit)) this.liveness.keepIfUsed(candidate, binding);
       return [];
     };

@@ -1,4 +1,13 @@
-import { describe, FRESH, isAssignable, isDataProperty, isSubtype, PRIMITIVE, rehearse } from '@residuum/core';
+import {
+  contains,
+  describe,
+  FRESH,
+  isAssignable,
+  isDataProperty,
+  isSubtype,
+  PRIMITIVE,
+  rehearse,
+} from '@residuum/core';
 import {
   STRINGABLE,
   unwrap,
@@ -49,6 +58,14 @@ export class Residue {
   /** A cheap answer for the many expressions that plainly have to stay whole. */
   obviousObstacle(node: t.Node): Obstacle | undefined {
     return isInvocation(node) && this.isDeclaredPure(node) ? undefined : obviousObstacle(node, this.unit, this.isUsed);
+  }
+
+  /** The same for statements: they return, or one of the expressions that they ignore plainly stays. */
+  holdsObviousObstacle(statement: t.Node): boolean {
+    const stays = (node: t.Node): boolean =>
+      node.type === 'ReturnStatement' ||
+      (node.type === 'ExpressionStatement' && !!this.obviousObstacle(unwrap(node.expression)));
+    return contains(statement, stays, holdsStatements);
   }
 
   rehearse(
@@ -225,6 +242,9 @@ export class Residue {
     });
   }
 }
+
+const holdsStatements = ({ type }: t.Node): boolean =>
+  type !== 'ExpressionStatement' && (type.endsWith('Statement') || type === 'SwitchCase' || type === 'CatchClause');
 
 const EMPTY_TEXT: t.TemplateElement = { type: 'TemplateElement', value: { raw: '', cooked: '' }, tail: false };
 

@@ -10,12 +10,22 @@ export interface Slice {
 }
 
 const MOST_REFERENCES = 64;
-const MAKES_OBJECT = /^(Array|Object|New|Call)Expression$/;
+const MAKES_OBJECT = new Set(['ArrayExpression', 'ObjectExpression', 'NewExpression', 'CallExpression']);
 const MAY_BE_HARMLESS =
   /^(Expression|If|For|ForOf|ForIn|While|Block|Switch|Try)Statement$|^(Variable|Function)Declaration$/;
 
+const declaresObject = (node: t.Statement): boolean =>
+  node.type === 'VariableDeclaration' &&
+  node.declarations.some(({ init }) => init && MAKES_OBJECT.has(unwrap(init).type));
+
 // const seen = []; for (const n of [1, 2]) seen.push(n); seen.sort();  →  nothing
-export function slicesOf(list: readonly t.Statement[], holder: t.Node, unit: Unit, residue: Residue): Slice[] {
+export function slicesOf(
+  list: readonly t.Statement[],
+  holder: t.Node,
+  unit: Unit,
+  residue: Residue,
+): ReadonlyMap<t.Node, Slice> | undefined {
+  if (list.length < 2 || !list.some(declaresObject)) return undefined;
   const { scopes } = unit;
 
   /** The statements that mention a variable, unless it plainly gets out. */
@@ -44,7 +54,7 @@ export function slicesOf(list: readonly t.Statement[], holder: t.Node, unit: Uni
     if (statement.type !== 'VariableDeclaration') continue;
     for (const { id, init } of statement.declarations) {
       const value = init && unwrap(init);
-      const binding = value && MAKES_OBJECT.test(value.type) ? scopes.bindingOf(id) : undefined;
+      const binding = value && MAKES_OBJECT.has(value.type) ? scopes.bindingOf(id) : undefined;
       if (!value || !binding?.references.some(({ scope }) => scope.fn === binding.scope.fn)) continue;
       const statements = residue.obviousObstacle(value) ? undefined : statementsOf(binding, statement);
       if (statements) seeds.set(binding, statements);
@@ -52,8 +62,7 @@ export function slicesOf(list: readonly t.Statement[], holder: t.Node, unit: Uni
     }
   }
 
-  const slices: Slice[] = [];
-  const claimed = new Set<t.Node>();
+  const claimed = new Map<t.Node, Slice>();
   for (const [seed, first] of seeds) {
     if (first.some((statement) => claimed.has(statement))) continue;
     const [subjects, statements] = [new Set([seed]), new Set(first)];
@@ -66,9 +75,9 @@ export function slicesOf(list: readonly t.Statement[], holder: t.Node, unit: Uni
         for (const other of more) statements.add(other);
       }
     }
-    for (const statement of statements) claimed.add(statement);
     const ordered = [...statements].sort((a, b) => positionOf(a, list, unit) - positionOf(b, list, unit));
-    slices.push({ statements: ordered as t.Statement[], subjects });
+    const slice = { statements: ordered as t.Statement[], subjects };
+    for (const statement of statements) claimed.set(statement, slice);
   }
-  return slices;
+  return claimed;
 }

@@ -109,7 +109,7 @@ export function declare(analysis: Analysis, { id, init }: t.VariableDeclarator, 
   if (binding.captured || binding.exported || binding.opaque || binding.kind === 'using') return;
   if (!analysis.valueOf(init).proxyFree) return;
   const { type } = describe(init, analysis.unit);
-  if (type & FRESH) analysis.fresh.set(binding, { type, loop: analysis.loop });
+  if (type & FRESH) analysis.found.fresh.set(binding, { type, loop: analysis.loop });
 }
 
 /**

@@ -52,7 +52,7 @@ const isListMembership = ({ unit }: Analysis, callee: t.Node): callee is ListMem
 // ['get', 'head'].includes(method)  is  method === 'get' || method === 'head'
 function membership(analysis: Analysis, node: t.Node, elements: readonly t.Node[], argument: t.Node): Branches {
   visit(analysis, argument);
-  analysis.harmless.add(node);
+  analysis.found.harmless.add(node);
   let [listed, others] = [NOTHING, analysis.valueOf(argument)];
   for (const element of elements) {
     const fact = analysis.valueOf(element);
@@ -69,7 +69,7 @@ function typeTest(analysis: Analysis, node: t.CallExpression, argument: t.Node, 
   visit(analysis, argument);
   const reference = analysis.unit.scopes.referenceOf(unwrap(argument));
   const repeated = reference?.binding && !reference.dynamic && analysis.variables.markUnrevoked(reference.binding);
-  if (repeated || analysis.valueOf(argument).proxyFree) analysis.harmless.add(node);
+  if (repeated || analysis.valueOf(argument).proxyFree) analysis.found.harmless.add(node);
   else analysis.variables.quiet = false;
   return splitOnType(analysis, argument, type);
 }
@@ -96,7 +96,7 @@ function summarizedCall(analysis: Analysis, node: t.CallExpression, summary: Sum
     if (!type || !(truthy || isSubtype(type, FALSY))) return visit(analysis, argument);
     conditions.push({ implied: assertedCondition(analysis, argument, truthy), writeCount: variables.writeCount });
   });
-  if (summary.harmless) analysis.harmless.add(node);
+  if (summary.harmless) analysis.found.harmless.add(node);
   else variables.disturb();
   for (const { implied, writeCount } of conditions) {
     if (writeCount === variables.writeCount) for (const [binding, fact] of implied) variables.learn(binding, fact);

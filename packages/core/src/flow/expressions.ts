@@ -1,5 +1,5 @@
 import type { t } from '../babel';
-import type { BinaryOperator } from '../primitives/operators';
+import { COMPARISONS, type BinaryOperator } from '../primitives/operators';
 import { isTypeOnly } from '../scopes/syntax';
 import { FUNCTION, isSubtype, NULLISH, PRIMITIVE, STRINGABLE, TRUTHY } from '../types';
 import { forEachChild, unwrap, type Member } from '../walk';
@@ -13,7 +13,6 @@ import { merge, type State } from './state';
 import { statement } from './statements';
 import type { LogicalOperator } from './values';
 
-const COMPARISONS: ReadonlySet<string> = new Set(['===', '!==', '==', '!=', '<', '<=', '>', '>=', 'instanceof']);
 const NON_PRIMITIVE = restrict(ANYTHING, ~PRIMITIVE);
 const swapped = ({ yes, no }: Branches): Branches => ({ yes: no, no: yes });
 
@@ -32,7 +31,7 @@ export function test(analysis: Analysis, expression: t.Node): Branches {
 }
 
 function noted(analysis: Analysis, node: t.Node, branches: Branches): Branches {
-  if (!branches.yes !== !branches.no) analysis.outcomes.set(node, !!branches.yes);
+  if (!branches.yes !== !branches.no) analysis.found.outcomes.set(node, !!branches.yes);
   return branches;
 }
 
@@ -133,12 +132,12 @@ function read(analysis: Analysis, node: t.Identifier | t.JSXIdentifier): void {
   if (!reference) return;
   const { binding } = reference;
   const fact = analysis.variables.read(reference);
-  if (fact !== ANYTHING) analysis.reads.set(reference, fact);
+  analysis.found.reads[reference.index] = fact;
   // A global may be a getter.
   if (reference.dynamic || (!binding && node.name !== 'undefined')) return analysis.variables.disturb();
   analysis.variables.quiet &&= !binding || analysis.unit.scopes.isSafeToRead(reference);
-  const fresh = binding && analysis.fresh.get(binding);
-  if (fresh && fresh.loop === analysis.loop) analysis.freshReads.set(reference, fresh.type);
+  const fresh = binding?.references.length === 1 && analysis.found.fresh.get(binding);
+  if (fresh && fresh.loop === analysis.loop) analysis.found.freshReads.set(reference, fresh.type);
 }
 
 /** Walks an expression, or any part of one, in the order of evaluation. */
@@ -200,7 +199,7 @@ export function visit(analysis: Analysis, expression: t.Node): void {
       return update(analysis, node);
     case 'FunctionExpression':
     case 'ArrowFunctionExpression':
-      return void analysis.closures.set(node, variables.state);
+      return void analysis.found.closures.set(node, variables.state);
     case 'ObjectProperty':
       visitKey(analysis, node);
       return visit(analysis, node.value);
@@ -254,7 +253,7 @@ function visitKey(analysis: Analysis, node: t.Node): void {
 function member(analysis: Analysis, node: t.Node): void {
   if ('decorators' in node) for (const decorator of node.decorators ?? []) visitPerhaps(analysis, decorator);
   visitKey(analysis, node);
-  analysis.closures.set(node, analysis.variables.state);
+  analysis.found.closures.set(node, analysis.variables.state);
 }
 
 function rejoin(analysis: Analysis, node: t.Node, branches: Branches | undefined): void {

@@ -68,13 +68,15 @@ export const PLAIN_FUNCTION = create(FUNCTION, undefined, NO_VALUES, true);
 export function ofConstant(value: Constant): Fact {
   const type = typeOfConstant(value);
   const listed = type & OPEN && !(typeof value === 'string' && value.length > MAX_STRING);
-  return listed ? create(type, [value], NO_VALUES, true) : ofType(type);
+  return listed ? { type, only: [value], except: NO_VALUES, proxyFree: true, origin: undefined } : ofType(type);
 }
 
 export const oneOf = (values: readonly Constant[]): Fact => create(OPEN, values, NO_VALUES, true);
 
 export const withOrigin = (fact: Fact, origin: Origin | undefined): Fact =>
-  fact.origin === origin ? fact : { ...fact, origin };
+  fact.origin === origin
+    ? fact
+    : { type: fact.type, only: fact.only, except: fact.except, proxyFree: fact.proxyFree, origin };
 
 /** The one value that the fact allows, up to the sign of a zero. */
 export function soleValue({ type, only }: Fact): { readonly value: Constant } | undefined {
@@ -84,11 +86,15 @@ export function soleValue({ type, only }: Fact): { readonly value: Constant } | 
   return single && { value: single[1] };
 }
 
-const allows = ({ type, only, except }: Fact, value: Constant): boolean =>
+export const allows = ({ type, only, except }: Fact, value: Constant): boolean =>
   (type & typeOfConstant(value)) !== NEVER && (only?.includes(value) ?? !except.includes(value));
 
-export const restrict = (fact: Fact, type: Type): Fact =>
-  isSubtype(fact.type, type) ? fact : create(fact.type & type, fact.only, fact.except, fact.proxyFree, fact.origin);
+export function restrict(fact: Fact, type: Type): Fact {
+  if (isSubtype(fact.type, type)) return fact;
+  const { only, except, proxyFree, origin } = fact;
+  const isBare = !only && except.length === 0 && !proxyFree && !origin;
+  return isBare ? ofType(fact.type & type) : create(fact.type & type, only, except, proxyFree, origin);
+}
 
 /** Drops the values, of those that the fact can list, which fail a test. */
 export function filter(fact: Fact, keeps: (value: Constant) => boolean): Fact {
@@ -114,7 +120,8 @@ const isWithin = (a: Fact, b: Fact): boolean =>
 
 /** Both hold. The origin is that of the first. */
 export function meet(a: Fact, b: Fact): Fact {
-  if (isWithin(a, b)) return a;
+  if (a === b || isWithin(a, b)) return a;
+  if (isWithin(b, a)) return withOrigin(b, a.origin);
   const only = (a.only ?? b.only)?.filter((value) => allows(a, value) && allows(b, value));
   return create(a.type & b.type, only, [...new Set([...a.except, ...b.except])], a.proxyFree || b.proxyFree, a.origin);
 }

@@ -1,9 +1,11 @@
 import type { t } from '../babel';
+import { NodeMap } from '../node-map';
 import type { Binding, Reference, Scope } from '../scopes/model';
 import { ANY, type Type } from '../types';
 import type { Unit } from '../unit';
 import { Analysis, type FileAnalysis } from './analysis';
-import { ANYTHING, type Fact } from './facts';
+import { ANYTHING, PLAIN_FUNCTION, type Fact } from './facts';
+import { Findings } from './findings';
 import { Lifetimes } from './lifetimes';
 import { walkBody } from './statements';
 import { DEFERRED, functionCalled, isDeferred, summarize, type Summary } from './summaries';
@@ -28,22 +30,40 @@ export interface FunctionFacts {
 export class Flow implements FileAnalysis {
   readonly writes: Writes;
   readonly lifetimes: Lifetimes;
+  found: Findings;
   private readonly analyses = new Map<Scope, Analysis>();
   private readonly summaries = new Map<t.Node, Summary>();
   private declared: (callee: t.Node) => Summary | undefined = () => undefined;
   private nesting = 0;
 
-  constructor(readonly unit: Unit) {
+  constructor(
+    readonly unit: Unit,
+    /** What `typesFound` gave before some edits that left every value as it was. */
+    private readonly earlier?: NodeMap<Type>,
+  ) {
     this.writes = new Writes(unit.scopes);
     this.lifetimes = new Lifetimes(unit);
+    this.found = new Findings(unit.scopes);
   }
 
   typeAt(reference: Reference): Type {
     if (!reference.binding || reference.dynamic) return ANY;
-    const analysis = this.analysisOf(reference.scope.fn);
-    const fresh = analysis?.freshReads.get(reference);
-    const fact = analysis?.reads.get(reference) ?? this.lifetimes.factAt(reference);
-    return fresh ?? (fact.type === ANYTHING.type ? ANY : fact.type);
+    const earlier = this.earlier?.get(reference.node);
+    if (earlier !== undefined) return earlier;
+    this.analysisOf(reference.scope.fn);
+    return this.typeOfRead(reference, this.found.reads[reference.index] ?? this.lifetimes.factAt(reference));
+  }
+
+  /** The type at each name in the functions that have been walked. */
+  typesFound(): NodeMap<Type> {
+    const types = new NodeMap<Type>(this.unit.program);
+    for (const { references } of this.unit.scopes.allBindings()) {
+      for (const reference of references) {
+        const fact = this.found.reads[reference.index];
+        if (fact) types.set(reference.node, this.typeOfRead(reference, fact));
+      }
+    }
+    return types;
   }
 
   /** For the function, class field, static block or program that opens a scope. */
@@ -54,6 +74,7 @@ export class Flow implements FileAnalysis {
   /** Takes the user's word about the functions that some callees name. */
   declare(summaryOf: (callee: t.Node) => Summary | undefined): void {
     this.declared = summaryOf;
+    this.found = new Findings(this.unit.scopes);
     this.analyses.clear();
     this.summaries.clear();
   }
@@ -75,13 +96,20 @@ export class Flow implements FileAnalysis {
   }
 
   inherited(fn: Scope, binding: Binding): Fact | undefined {
+    // No test can add to this, so the functions around need not be walked.
+    if (this.lifetimes.factOf(binding) === PLAIN_FUNCTION) return undefined;
     for (let inner = fn; inner.parent && inner !== binding.scope.fn; inner = inner.parent.fn) {
       if (inner.node.type === 'FunctionDeclaration') continue;
       const outer = this.analysisOf(inner.parent.fn);
-      const fact = outer?.variables.factIn(outer.closures.get(inner.node), binding);
+      const fact = outer?.variables.factIn(this.found.closures.get(inner.node), binding);
       if (fact) return fact;
     }
     return undefined;
+  }
+
+  private typeOfRead(reference: Reference, { type }: Fact): Type {
+    const fresh = reference.binding?.references.length === 1 ? this.found.freshReads.get(reference) : undefined;
+    return fresh ?? (type === ANYTHING.type ? ANY : type);
   }
 
   private analysisOf(fn: Scope): Analysis | undefined {

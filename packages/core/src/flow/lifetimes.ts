@@ -52,11 +52,12 @@ export function widen(
 
 /** What holds for a variable whenever it can be read, whichever code has run. */
 export class Lifetimes {
-  private readonly facts = new Map<Binding, Fact>();
+  private readonly facts: (Fact | undefined)[];
   private readonly known: Knowledge;
   private depth = 0;
 
   constructor(private readonly unit: Unit) {
+    this.facts = unit.scopes.tableOfBindings();
     this.known = knowing(unit, this.factAt);
   }
 
@@ -64,14 +65,14 @@ export class Lifetimes {
     reference.binding && !reference.dynamic ? this.factOf(reference.binding, reference) : ANYTHING;
 
   factOf(binding: Binding, reference?: Reference): Fact {
-    const fact = this.facts.get(binding) ?? this.compute(binding);
+    const fact = this.facts[binding.index] ?? this.compute(binding);
     if (binding.kind !== 'var' || fact === ANYTHING) return fact;
     return reference && this.unit.scopes.hasRun(binding, reference) ? fact : join(fact, unassigned(binding));
   }
 
   private compute(binding: Binding): Fact {
     if (!isTracked(binding) || this.depth >= MAX_DEPTH) return ANYTHING;
-    this.facts.set(binding, ANYTHING);
+    this.facts[binding.index] = ANYTHING;
     this.depth++;
     let fact = this.initialValue(binding);
     if (!isConstant(binding) && fact !== ANYTHING) {
@@ -81,8 +82,7 @@ export class Lifetimes {
       fact = widen(this.unit, binding, early ? join(fact, unassigned(binding)) : fact, targets, this.factAt);
     }
     this.depth--;
-    this.facts.set(binding, fact);
-    return fact;
+    return (this.facts[binding.index] = fact);
   }
 
   private initialValue(binding: Binding): Fact {

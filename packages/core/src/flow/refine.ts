@@ -4,7 +4,7 @@ import type { Binding } from '../scopes/model';
 import { FALSY, isSubtype, NAN, NEVER, NULLISH, STRING, TRUTHY, TYPEOF_TAGS, UNDEFINED, type Type } from '../types';
 import { unwrap } from '../walk';
 import type { Analysis } from './analysis';
-import { ANYTHING, filter, meet, ofConstant, ofType, restrict, soleValue, without, type Fact } from './facts';
+import { allows, ANYTHING, filter, meet, ofType, restrict, soleValue, without, type Fact } from './facts';
 import type { State } from './state';
 
 /** The states after a test, by its outcome. */
@@ -18,7 +18,7 @@ export const PRESENT = restrict(ANYTHING, ~NULLISH);
 /** The types whose tags a fact about the result of `typeof` allows. */
 function typesTagged(tags: Fact): Fact {
   let type = NEVER;
-  for (const [tag, values] of TYPEOF_TAGS) if (meet(ofConstant(tag), tags).type !== NEVER) type |= values;
+  for (const [tag, values] of TYPEOF_TAGS) if (allows(tags, tag)) type |= values;
   return ofType(type & ANYTHING.type);
 }
 
@@ -44,8 +44,9 @@ export function refine(analysis: Analysis, expression: t.Node, fact: Fact): void
   switch (node.type) {
     case 'Identifier': {
       const reference = unit.scopes.referenceOf(node);
-      if (reference?.binding && !reference.dynamic && variables.isUnchangedSince(reference.binding, reference.order))
-        learn(analysis, reference.binding, fact);
+      if (!reference?.binding || reference.dynamic) return;
+      if (fact === PRESENT && !(analysis.factAt(reference).type & NULLISH)) return;
+      if (variables.isUnchangedSince(reference.binding, reference.order)) learn(analysis, reference.binding, fact);
       return;
     }
     case 'AssignmentExpression':

@@ -28,7 +28,8 @@ export function withFact({ fact: own, even, odd }: Facts, slot: number, fact: Fa
     : { fact: own, even: withFact(even ?? NO_FACTS, slot >> 1, fact), odd };
 }
 
-export const withoutOddSlots = (facts: Facts): Facts => (facts.odd ? { ...facts, odd: undefined } : facts);
+export const withoutOddSlots = (facts: Facts): Facts =>
+  facts.odd ? { fact: facts.fact, even: facts.even, odd: undefined } : facts;
 
 function common(a: Facts | undefined, b: Facts | undefined, covered: Facts | undefined): Facts | undefined {
   if (!a || !b) return undefined;

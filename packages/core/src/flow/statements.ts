@@ -31,7 +31,7 @@ function leave(analysis: Analysis, result: t.Node | undefined): void {
 
 function statements(analysis: Analysis, body: readonly t.Statement[]): void {
   for (const node of body) {
-    if (!analysis.variables.state) return void analysis.unreachable.add(node);
+    if (!analysis.variables.state) return void analysis.found.unreachable.add(node);
     statement(analysis, node);
   }
 }
@@ -162,7 +162,8 @@ function nextElement(analysis: Analysis, { left }: t.ForXStatement): State {
 }
 
 function switchStatement(analysis: Analysis, { discriminant, cases }: t.SwitchStatement): void {
-  const { variables, outcomes } = analysis;
+  const { variables } = analysis;
+  const { outcomes } = analysis.found;
   visit(analysis, discriminant);
   let fact = analysis.valueOf(discriminant);
   // `switch (true)` is a chain of conditions.

@@ -49,8 +49,10 @@ function ownValueOf(node: t.Node, known: Knowledge): Fact | undefined {
       if (reference?.binding) return known.factAt(reference);
       return builtinValue(node, known);
     }
+    case 'ThisExpression':
+      return ANYTHING;
     case 'MemberExpression':
-      return builtinValue(node, known);
+      return known.unit.builtins.pathOf(node) !== undefined ? builtinValue(node, known) : propertyValue(node);
     case 'OptionalMemberExpression':
     case 'OptionalCallExpression':
       return alwaysStops(node, known) ? ofType(UNDEFINED) : undefined;
@@ -94,6 +96,10 @@ function builtinValue(node: t.Node, { unit }: Knowledge): Fact | undefined {
   if (path === 'NaN') return ofConstant(NaN);
   return path === undefined || /^(undefined|Infinity|Math\.[A-Z].*)$/.test(path) ? undefined : ANYTHING;
 }
+
+/** Only a length or an element can have a known type, so other objects are not looked at. */
+const propertyValue = (node: t.MemberExpression): Fact | undefined =>
+  node.computed || memberName(node) === 'length' ? undefined : ANYTHING;
 
 /** Whether the first `?.` of a chain always finds nothing. */
 function alwaysStops(chain: t.Node, known: Knowledge): boolean {

@@ -38,7 +38,9 @@ export class Variables {
   private disturbedAt = 0;
   private readonly byBinding = new Map<Binding, Variable>();
   private readonly byIndex: (Variable | undefined)[] = [];
-  private readonly relations = new Map<string, number>();
+  /** Questions about one variable come in runs. */
+  private latest: Variable | undefined = undefined;
+  private relations: Map<string, number> | undefined = undefined;
 
   constructor(
     private readonly fn: Scope,
@@ -119,6 +121,7 @@ export class Variables {
 
   /** The slot for the outcome of a comparison between values that never change. */
   relationSlot(key: string): number {
+    this.relations ??= new Map();
     const slot = this.relations.get(key) ?? this.byIndex.push(undefined) * 2;
     this.relations.set(key, slot);
     return slot;
@@ -172,8 +175,12 @@ export class Variables {
   }
 
   private variable(binding: Binding, reference?: Reference): Variable | undefined {
-    const known = this.byBinding.get(binding);
-    if (known || !isTracked(binding)) return known;
+    if (this.latest?.binding !== binding) this.latest = this.byBinding.get(binding) ?? this.track(binding, reference);
+    return this.latest;
+  }
+
+  private track(binding: Binding, reference: Reference | undefined): Variable | undefined {
+    if (!isTracked(binding)) return undefined;
     const outer = binding.scope.fn !== this.fn;
     const stable = outer
       ? this.isFixedOnEntry(binding, reference)

@@ -21,12 +21,13 @@ const isEarlyClause = (child: t.Node, parent: t.Node): boolean =>
 /** Where the variables of a file are assigned by the functions that own them. */
 export class Writes {
   private readonly regions = new Map<t.Node, Map<Binding, t.Node[]>>();
-  private readonly lastOrders = new Map<Binding, number>();
+  private readonly lastOrders: (number | undefined)[];
 
   constructor(private readonly scopes: Scopes) {
+    this.lastOrders = scopes.tableOfBindings();
     for (const binding of scopes.allBindings()) {
       if (binding.kind === 'var') this.add(binding, binding.identifier, binding.initializedFrom);
-      if (binding.reassignedInClosure) this.lastOrders.set(binding, Infinity);
+      if (binding.reassignedInClosure) this.lastOrders[binding.index] = Infinity;
       if (!binding.reassigned) continue;
       for (const { writes, scope, node, order } of binding.references)
         if (writes && scope.fn === binding.scope.fn) this.add(binding, node, order);
@@ -40,7 +41,7 @@ export class Writes {
 
   /** The order from which the variable keeps its value for ever. */
   lastOrder(binding: Binding): number {
-    return this.lastOrders.get(binding) ?? 0;
+    return this.lastOrders[binding.index] ?? 0;
   }
 
   private add(binding: Binding, target: t.Node, order: number): void {
@@ -53,7 +54,7 @@ export class Writes {
       if (repeats || isOutOfOrder(child, parent) || isEarlyClause(child, parent)) last = Infinity;
       child = parent;
     }
-    this.lastOrders.set(binding, last);
+    this.lastOrders[binding.index] = last;
   }
 
   private file(region: t.Node, binding: Binding, target: t.Node): void {

@@ -40,7 +40,7 @@ export function bindingOfFunction(fn: t.Node, { scopes }: Unit): Binding | undef
 
 /** The parameters that take arguments, which TypeScript's `this` does not. */
 export const valueParameters = ({ params }: t.Function): t.Function['params'] =>
-  t.isIdentifier(params[0], { name: 'this' }) ? params.slice(1) : params;
+  params[0]?.type === 'Identifier' && params[0].name === 'this' ? params.slice(1) : params;
 
 export const bindingsDeclaredBy = (node: t.Node, { scopes }: Unit): Binding[] =>
   Object.values(t.getOuterBindingIdentifiers(node)).flatMap((id) => scopes.bindingOf(id) ?? []);

@@ -37,6 +37,7 @@ export function isWriteTarget(node: t.Node, parent: t.Node | undefined, scopes: 
 export class Builtins {
   /** Paths such as `Array.prototype.map`. A last part of `*` stands for any key. */
   private readonly patched = new Set<string>();
+  private readonly intact = new Map<string, boolean>();
 
   /** No built-in prototype is changed here, so a new array or object inherits only what the standard gives it. */
   readonly hasPlainPrototypes: boolean;
@@ -53,6 +54,12 @@ export class Builtins {
   /** Whether the built-in at a path such as `Math.max`, `new Map` or `Object.prototype.x` is the engine's own. */
   isIntact(name: string): boolean {
     if (this.patched.size === 0) return true;
+    let intact = this.intact.get(name);
+    if (intact === undefined) this.intact.set(name, (intact = this.hasNoPatchedPart(name)));
+    return intact;
+  }
+
+  private hasNoPatchedPart(name: string): boolean {
     let path = '';
     for (const key of name.replace(/^new /, '').split('.')) {
       if (path && this.patched.has(join(path, '*'))) return false;
@@ -73,7 +80,8 @@ export class Builtins {
     const node = unwrap(expression);
     let path: string | undefined;
     if (node.type === 'MemberExpression') {
-      const [object, key] = [this.pathOf(node.object, keysLeft - 1), memberName(node)];
+      const object = this.pathOf(node.object, keysLeft - 1);
+      const key = object && memberName(node);
       path = object === undefined || key === undefined ? undefined : join(object, key);
     } else {
       const name = this.scopes.globalName(node);

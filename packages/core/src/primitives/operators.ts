@@ -6,6 +6,8 @@ import { NUMBERABLE, OBJECT, PRIMITIVE, STRING, STRINGABLE, UNDEFINED, type Cons
 export type BinaryOperator = t.BinaryExpression['operator'];
 export type UnaryOperator = t.UnaryExpression['operator'];
 
+export const COMPARISONS: ReadonlySet<string> = new Set('=== !== == != < <= > >= instanceof'.split(' '));
+
 interface BinaryRow {
   readonly returns: (left: Type, right: Type) => Type;
   /** Operand types for which nothing runs and nothing throws. */

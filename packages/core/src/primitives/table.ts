@@ -18,6 +18,8 @@ for (const name of PRIMITIVES.keys()) {
   if (method) METHODS.set(method, [...(METHODS.get(method) ?? []), name]);
 }
 
+export const isBuiltinMethod = (method: string | undefined): boolean => METHODS.has(method ?? '');
+
 /** The name of the row that `receiver.method` certainly reaches. */
 export function methodRowName(receiver: Type, method: string): string | undefined {
   return METHODS.get(method)?.find((name) => decide(receiver, PRIMITIVES.get(name)?.receiver ?? 0));

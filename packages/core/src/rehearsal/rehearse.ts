@@ -61,6 +61,18 @@ const ON_ITS_OWN: Terms = {
   isUnused: () => false,
   isDeclaredPure: () => false,
 };
+
+/** Whether nothing uses an expression's value or could notice it run. Strip removes it, unless it is rewritten first. */
+export function isIdle(expression: t.Node, unit: Unit): boolean {
+  const { scopes } = unit;
+  const parent = scopes.parentOf(scopes.wrapped(expression));
+  const binding = parent?.type === 'VariableDeclarator' ? scopes.bindingOf(parent.id) : undefined;
+  const isUnread = !!binding && binding.references.length === 0 && !binding.exported && !binding.opaque;
+  if (!isUnread && parent?.type !== 'ExpressionStatement') return false;
+  const typeAt: Terms['typeAt'] = (reference) => unit.flow.typeAt(reference);
+  return !rehearse([expression], unit, { ...ON_ITS_OWN, mustNotThrow: true, typeAt });
+}
+
 const describedCalls = (): Map<Binding, Map<string, Description | undefined>> => new Map();
 
 /** What calling a function of this file does with arguments of these types, if it changes nothing outside. */

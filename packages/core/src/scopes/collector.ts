@@ -1,4 +1,5 @@
 import type { t } from '../babel';
+import { NodeMap } from '../node-map';
 import { forEachChild, isWrapper } from '../walk';
 import { Scope, type Binding, type BindingKind, type Reference, type ScopeKind } from './model';
 import { hasUseStrict, isAmbient, isTypeOnly, typeNamesIn } from './syntax';
@@ -7,9 +8,11 @@ type Declare = (identifier: t.Identifier) => void;
 
 /** One walk, in evaluation order, that records parents, scopes, declarations and uses. */
 export class Collector {
-  readonly parents = new Map<t.Node, t.Node>();
-  readonly scopes = new Map<t.Node, Scope>();
-  readonly declared = new Map<t.Node, Binding>();
+  readonly parents: NodeMap<t.Node>;
+  readonly scopes: NodeMap<Scope>;
+  readonly scopeList: Scope[];
+  readonly declared: NodeMap<Binding>;
+  readonly bindings: Binding[] = [];
   readonly references: Reference[] = [];
   readonly typeNames: { name: string; scope: Scope }[] = [];
   /** Functions declared in a block of code that may be sloppy, where they also act as `var`s. */
@@ -22,14 +25,19 @@ export class Collector {
   private readonly open: Binding[] = [];
 
   constructor(program: t.Program, strict: boolean) {
+    this.parents = new NodeMap(program);
+    this.declared = new NodeMap(program);
     this.scope = new Scope('program', program, undefined, 0, strict);
+    this.scopes = new NodeMap(program);
     this.scopes.set(program, this.scope);
+    this.scopeList = [this.scope];
     this.statements(program.body, program);
   }
 
   private enter(kind: ScopeKind, node: t.Node, strict = false): Scope {
     const scope = new Scope(kind, node, this.scope, ++this.order, strict || this.scope.strict);
     this.scopes.set(node, scope);
+    this.scopeList.push(scope);
     return (this.scope = scope);
   }
 
@@ -39,8 +47,9 @@ export class Collector {
   }
 
   private use(node: t.Identifier | t.JSXIdentifier, reads: boolean, writes: boolean): void {
-    const { scope } = this;
-    this.references.push({ node, scope, order: ++this.order, reads, writes, binding: undefined, dynamic: false });
+    const { scope, references } = this;
+    const index = references.length;
+    references.push({ index, node, scope, order: ++this.order, reads, writes, binding: undefined, dynamic: false });
   }
 
   private declare(identifier: t.Identifier, kind: BindingKind, declaration: t.Node, scope = this.scope): Binding {
@@ -54,6 +63,7 @@ export class Collector {
     }
     const hoisted = kind === 'function' || kind === 'self' || kind === 'import';
     const binding: Binding = {
+      index: this.bindings.length,
       name,
       kind,
       scope,
@@ -78,6 +88,7 @@ export class Collector {
     for (let at = this.scope; at !== scope && at.parent; at = at.parent) binding.opaque ||= at.dynamic;
     (scope.bindings ??= new Map()).set(name, binding);
     this.declared.set(identifier, binding);
+    this.bindings.push(binding);
     if (!hoisted) this.open.push(binding);
     return binding;
   }
@@ -128,8 +139,9 @@ export class Collector {
 
   private pattern(node: t.Node, parent: t.Node, declare: Declare): void {
     this.parents.set(node, parent);
-    if ('decorators' in node) this.list(node.decorators, node);
-    if ('typeAnnotation' in node) this.types(node.typeAnnotation);
+    const { decorators, typeAnnotation } = node as t.Identifier;
+    this.list(decorators, node);
+    this.types(typeAnnotation);
     switch (node.type) {
       case 'Identifier':
         return declare(node);
@@ -284,6 +296,13 @@ export class Collector {
         return this.visit(node.right, node);
       case 'ExpressionStatement':
         return this.visit(node.expression, node);
+      case 'ReturnStatement':
+      case 'UnaryExpression':
+        return this.optional(node.argument, node);
+      case 'ConditionalExpression':
+      case 'ObjectExpression':
+      case 'ArrayExpression':
+        return forEachChild(node, this.visit);
       case 'ThisExpression':
       case 'Super':
       case 'MetaProperty':

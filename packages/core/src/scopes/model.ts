@@ -57,6 +57,8 @@ export type BindingKind =
   | 'namespace';
 
 export interface Binding {
+  /** Counts the file's bindings from 0, for tables that are arrays. */
+  readonly index: number;
   readonly name: string;
   readonly kind: BindingKind;
   readonly scope: Scope;
@@ -82,6 +84,8 @@ export interface Binding {
 }
 
 export interface Reference {
+  /** Counts the file's references from 0. */
+  readonly index: number;
   readonly node: t.Identifier | t.JSXIdentifier;
   readonly scope: Scope;
   /** Position in evaluation order. Generated nodes have no source position, so use this. */

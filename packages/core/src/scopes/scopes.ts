@@ -1,4 +1,5 @@
 import { t } from '../babel';
+import { NodeMap } from '../node-map';
 import { isWrapper } from '../walk';
 import { Collector } from './collector';
 import { Initialization, type Moment } from './initialization';
@@ -23,8 +24,8 @@ export class Scopes {
   readonly calls: readonly (t.CallExpression | t.OptionalCallExpression)[];
   readonly hasJsx: boolean;
   private readonly collected: Collector;
-  private readonly referenceByNode = new Map<t.Node, Reference>();
   private readonly initializations: Initialization[] = [];
+  private readonly referenceByNode: NodeMap<Reference>;
 
   constructor(
     private readonly root: t.Program,
@@ -32,6 +33,7 @@ export class Scopes {
   ) {
     const isModule = /\.m[jt]s$/.test(traits.filename ?? '') || hasModuleSyntax(root);
     this.collected = new Collector(root, isModule || hasUseStrict(root));
+    this.referenceByNode = new NodeMap(root);
     this.program = this.scopeOf(root);
     this.calls = this.collected.calls;
     this.hasJsx = this.collected.hasJsx;
@@ -73,11 +75,21 @@ export class Scopes {
   }
 
   allScopes(): Iterable<Scope> {
-    return this.collected.scopes.values();
+    return this.collected.scopeList;
   }
 
   allBindings(): Iterable<Binding> {
-    return this.collected.declared.values();
+    return this.collected.bindings;
+  }
+
+  /** An array with a place for each `Binding.index`. */
+  tableOfBindings<Value>(): (Value | undefined)[] {
+    return new Array<undefined>(this.collected.bindings.length).fill(undefined);
+  }
+
+  /** The same for each `Reference.index`. */
+  tableOfReferences<Value>(): (Value | undefined)[] {
+    return new Array<undefined>(this.collected.references.length).fill(undefined);
   }
 
   referenceOf(node: t.Node): Reference | undefined {
@@ -169,13 +181,13 @@ export class Scopes {
       const binding = scope.lookup(name);
       if (binding) binding.namedInTypes = true;
     }
-    const factories = new Set(this.hasJsx ? [...JSX_FACTORIES, ...traits.jsxPragmas] : []);
+    const factories = new Set([...JSX_FACTORIES, ...traits.jsxPragmas]);
     for (const binding of this.allBindings()) {
       const { scope, kind, declaration } = binding;
       if (scope.seenByEval || (kind === 'param' && scope.usesArguments && !scope.strict)) binding.opaque = true;
-      if (factories.has(binding.name) && (scope === this.program || binding.references.length === 0))
+      if (this.hasJsx && factories.has(binding.name) && (scope === this.program || binding.references.length === 0))
         binding.exported = true;
-      if (kind === 'param' || kind === 'self' || scope.kind === 'name') continue;
+      if (kind === 'param' || !holdsExports(scope)) continue;
       const statement = declaration.type === 'VariableDeclarator' ? this.parentOf(declaration) : declaration;
       if (statement && t.isExportDeclaration(this.parentOf(statement))) {
         binding.exported = true;
@@ -198,6 +210,9 @@ export class Scopes {
     }
   }
 }
+
+/** A namespace's body is the only other place for an `export`. */
+const holdsExports = ({ kind, node }: Scope): boolean => kind === 'program' || node.type === 'TSModuleBlock';
 
 function groupByName(bindings: Binding[]): Map<string, Binding[]> {
   const groups = new Map<string, Binding[]>();
