@@ -56,7 +56,7 @@ describe.each(Object.entries(BUNDLERS))('%s', (name, script) => {
     const build = projectWith({ 'src/main.js': `console.log(\n  /* @specialize */ globalThis.parseInt('12'));` });
     const lenient = await build();
     expect([lenient.status, lenient.stdout]).toEqual([0, '12\n']);
-    expect(lenient.stderr).toMatch(/src\/main\.js:2:\d+ {2}not specialised: /);
+    expect(lenient.stderr.match(/src\/main\.js:2:\d+ {2}not specialised: /g)).toHaveLength(1);
     expect(lenient.stderr).toContain('1 annotation did nothing');
     const strict = await build({ strict: true });
     expect(strict.status).toBe(1);
