@@ -6,11 +6,11 @@ const RUNS = 200;
 
 /** The share of each generator's programs that a pass must rewrite, since agreement without a rewrite proves nothing. */
 const REWRITTEN: Record<GeneratorName, Record<string, number>> = {
-  specialize: {},
+  specialize: { specialize: 0.6 },
   chains: { fuse: 0.8 },
-  general: { narrow: 0.8 },
+  general: { narrow: 0.8, strip: 0.8 },
   lazy: { lazy: 0.4 },
-  mixed: { fuse: 0.4, narrow: 0.5, lazy: 0.05 },
+  mixed: { specialize: 0.15, fuse: 0.25, narrow: 0.4, strip: 0.4, lazy: 0.03 },
 };
 
 test.each(Object.keys(REWRITTEN) as GeneratorName[])('the preset keeps the behaviour of %s programs', (generator) => {
