@@ -116,6 +116,9 @@ export const OBJECT_INTRINSICS: Intrinsics = {
   'Function.prototype.apply': (m, target, [self, list]) => apply(m, target, self, list),
   'Function.prototype.bind': allocating(bind),
   'Reflect.apply': (m, _, [target, self, list]) => apply(m, target, self, list),
+  ...forEachName('String.prototype.', 'padEnd padStart', (m, self, [length]) =>
+    length === 0 && decide(typeOf(m, self), STRING) ? self : ABSENT,
+  ),
   Boolean: (m, _, [value]) => toBoolean(m, value),
   String: (m, _, args) =>
     args.length > 0 && (isObj(args[0]) || decide(typeOf(m, args[0]), STRINGABLE)) ? toText(m, args[0]) : ABSENT,

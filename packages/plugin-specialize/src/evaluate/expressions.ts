@@ -11,6 +11,7 @@ import {
 } from '@residuum/core';
 import { createRegExp } from '../builtins/regexps';
 import { globalValue } from '../builtins/host';
+import { sharpen } from '../machine/facts';
 import { isVirtual } from '../machine/heap';
 import { branch } from '../machine/joins';
 import type { Machine } from '../machine/machine';
@@ -171,8 +172,8 @@ function evaluateUnary(m: Machine, env: Env, node: t.UnaryExpression): Value {
 }
 
 function shortCircuit(m: Machine, operator: string, left: Value, right: () => Value): Value {
-  if (operator === '||') return branch(m, left, () => left, right);
-  return branch(m, operator === '&&' ? left : isNullish(m, left), right, () => left);
+  if (operator === '||') return branch(m, left, () => sharpen(m, left), right);
+  return branch(m, operator === '&&' ? left : isNullish(m, left), right, () => sharpen(m, left));
 }
 
 function evaluateAssignment(m: Machine, env: Env, node: t.AssignmentExpression): Value {

@@ -10,7 +10,9 @@ import {
   valueParameters,
   walk,
 } from '@residuum/core';
+import { isSubtype, NUMBER, STRING, type Type } from '@residuum/core';
 import type { Body } from '../machine/context';
+import { typeOf } from '../machine/facts';
 import { ownKeys } from '../machine/heap';
 import type { Machine } from '../machine/machine';
 import { Unsupported } from '../machine/marks';
@@ -32,7 +34,7 @@ export function parameterHint(node: t.Function, index: number): string {
     ? target.name.replace(/(?<=..)s$/, '')
     : index < params.length
       ? target.name
-      : 'extra';
+      : 'value';
 }
 
 /**
@@ -141,6 +143,7 @@ function snapshotCaptures(m: Machine, closure: t.Function, self: Variable): void
 interface Specialization {
   readonly fn: Obj;
   readonly operands: readonly Value[];
+  readonly types: readonly Type[];
   readonly variable: Variable;
   readonly reads: Map<Slot, unknown>;
 }
@@ -159,7 +162,9 @@ function stillHolds(m: Machine, { reads }: Specialization): boolean {
 export function findSpecialization(m: Machine, fn: Obj, operands: readonly Value[]): Specialization | undefined {
   const made = m.table(createSpecializations).get(fn) ?? [];
   m.step(made.length >> 3);
-  return made.find((entry) => haveSameStaticParts(entry.operands, operands) && stillHolds(m, entry));
+  const hasTypes = ({ types }: Specialization): boolean =>
+    operands.every((value, i) => isSubtype(typeOf(m, value), types[i] ?? ANY));
+  return made.find((entry) => haveSameStaticParts(entry.operands, operands) && hasTypes(entry) && stillHolds(m, entry));
 }
 
 function specialize(m: Machine, fn: Obj, operands: readonly Value[]): Specialization {
@@ -170,11 +175,12 @@ function specialize(m: Machine, fn: Obj, operands: readonly Value[]): Specializa
   const made = table.get(fn) ?? [];
   // Functions that call each other stand or fall together.
   const reads = m.context.body?.node.type === 'FunctionDeclaration' ? m.context.body.reads : new Map<Slot, unknown>();
-  const entry = { fn, operands, variable: m.variable('function', closure.name || 'step', FUNCTION), reads };
+  const types = operands.map((value) => [NUMBER, STRING].find((type) => isSubtype(typeOf(m, value), type)) ?? ANY);
+  const entry = { fn, operands, types, variable: m.variable('function', closure.name || 'step', FUNCTION), reads };
   table.set(fn, made);
   made.push(entry);
   const [self, ...args] = operands.map((value, i) =>
-    isDynamic(value) ? parameter(m, i === 0 ? 'self' : parameterHint(node, i - 1)) : value,
+    isDynamic(value) ? parameter(m, i === 0 ? 'self' : parameterHint(node, i - 1), types[i]) : value,
   );
   const params = [self, ...args].filter(isDynamic).map(({ variable }) => use(variable));
   const declaration = t.functionDeclaration(use(entry.variable), params, block([]), node.generator, node.async);

@@ -44,10 +44,13 @@ function componentValue(m: Machine, env: Env, name: t.Node): Value {
 function componentName(m: Machine, env: Env, name: t.Node): string | undefined {
   if (name.type !== 'JSXMemberExpression' && !env.module.scopes.referenceOf(name)) return undefined;
   const last = name.type === 'JSXMemberExpression' ? name.property : (name as t.JSXIdentifier);
+  const component = residualize(m, componentValue(m, env, name));
+  const named = m.residual.variableOf(component);
+  if (named?.kind === 'outer' && /^[A-Z]/.test(named.hint)) return named.id;
   const variable = m.variable(
     'snapshot',
     last.name.replace(/^[a-z]/, (letter) => letter.toUpperCase()),
   );
-  m.emit(residualize(m, componentValue(m, env, name)), { type: ANY, effects: 0 }, '', variable);
+  m.emit(component, { type: ANY, effects: 0 }, '', variable);
   return variable.id;
 }

@@ -6,7 +6,7 @@ import type { Machine } from '../machine/machine';
 import { block, define, named, use, type Variable } from '../machine/residual';
 import { needsBuilding, residualize } from '../machine/residualize';
 import { Conflict, Pending, type Slot, type Version } from '../machine/store';
-import { isConstant, isDynamic, isObj, type Choice, type Value } from '../machine/values';
+import { isDynamic, isObj, isOption, type Choice, type Value } from '../machine/values';
 import { applyBinary } from './operators';
 import { structure, type Block } from './structure';
 
@@ -33,8 +33,12 @@ interface Plan {
   differing: Map<string, Map<Slot, Type | Conflict>>;
 }
 
-/** Whether the first static lookup of a pass used this value, as `program[pc++]` and `program[++pc]` do. */
+/**
+ * Whether a value says where a pass is in some static data: it is a node of that data, or the pass's first
+ * static lookup used it, as `program[pc++]` and `program[++pc]` do.
+ */
 export function isFetchedAt(lookup: Machine['firstLookup'], value: unknown): boolean {
+  if (isObj(value)) return isOption(value);
   if (!lookup?.found) return false;
   return typeof value === 'number'
     ? lookup.key === value || lookup.key === value + 1
@@ -139,7 +143,7 @@ class Attempt {
       plan.mayHaveCounter = false;
       plan.counter = [...this.loop.written.keys()].find((slot) => {
         const state = slot.role === 'value' && isFetchedAt(lookup, this.stateAt(current, slot)) ? m.peek(slot) : null;
-        return (state !== null && isConstant(state)) || (isDynamic(state) && !!state.choice);
+        return (state !== null && isOption(state)) || (isDynamic(state) && !!state.choice);
       });
       if (plan.counter) throw this.redo;
     }
@@ -151,7 +155,7 @@ class Attempt {
     const { m, plan } = this;
     const state = plan.counter && m.peek(plan.counter);
     const choice =
-      isDynamic(state) && !isConstant(sharpen(m, state)) && state.choice ? remainingChoice(m, state.choice) : undefined;
+      isDynamic(state) && isDynamic(sharpen(m, state)) && state.choice ? remainingChoice(m, state.choice) : undefined;
     if (!isChoice(choice)) return (this.arrive(), false);
     const selector = choice.join.condition && choice.options.length === 2 ? undefined : choice.join.selector();
     const from = (index: number, { join, options }: Choice): boolean => {
@@ -172,8 +176,8 @@ class Attempt {
   private arrive(): Head {
     const { m, plan } = this;
     const counter = plan.counter && this.stateOf(plan.counter);
-    if (!isConstant(counter)) this.dropCounter();
-    const key = `${typeof counter} ${String(counter)}`;
+    if (!isOption(counter)) this.dropCounter();
+    const key = `${typeof counter} ${isObj(counter) ? counter.birth : String(counter)}`;
     if (!this.current && !plan.differing.has(key)) plan.differing.set(key, new Map());
     const known = this.heads.get(key);
     const head = known ?? this.createHead(key);

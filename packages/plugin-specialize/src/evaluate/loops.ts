@@ -27,6 +27,9 @@ const DYNAMIC_TEST = Symbol('dynamic test');
 /** Unrolling a plain counter gains little, so it may make less code than a loop that reads static data. */
 const MAX_COUNTING_SIZE = 160;
 
+/** A loop with no test that branches on run-time data, and walks through nothing static, will not end by itself. */
+const MAX_BLIND_PASSES = 4;
+
 export function executeLoop(m: Machine, env: Env, node: t.Loop, labels: readonly string[]): boolean {
   const body = (inner: Env): boolean =>
     withExit(m, 'continue', [undefined, ...labels], labels[0] ?? 'next', () => execute(m, inner, node.body));
@@ -39,6 +42,7 @@ export function executeLoop(m: Machine, env: Env, node: t.Loop, labels: readonly
 
 /** Says whether the loop could be unrolled. If not, nothing has happened. */
 function unroll(m: Machine, node: t.Loop, pass: Pass): boolean {
+  const hasNoEnd = 'test' in node && (!node.test || t.isLiteral(node.test));
   const site = m.site(node);
   if (m.marks.kept.has(site)) return false;
   const checkpoint = m.checkpoint();
@@ -49,7 +53,7 @@ function unroll(m: Machine, node: t.Loop, pass: Pass): boolean {
     const maxSize = m.lookups === lookups ? Math.min(MAX_COUNTING_SIZE, m.limits.maxSize / 3) : m.limits.maxSize / 3;
     return m.size - checkpoint.size > maxSize || m.marks.steps - steps > m.limits.maxSteps / 3;
   };
-  let unrolled = true;
+  let [unrolled, blindPasses] = [true, 0];
   try {
     m.into(m.code, () => {
       m.context = { ...m.context, loops: [...m.context.loops, loop] };
@@ -59,8 +63,11 @@ function unroll(m: Machine, node: t.Loop, pass: Pass): boolean {
         m.firstLookup = undefined;
         if (!pass()) return;
         if (before && m.forks > forks && jumpsOnData(m, loop, before)) unrolled = false;
-        else if (passes > 0 && isTooLong()) {
-          splitRecursionOnce(m);
+        else if (hasNoEnd && m.forks > forks && !isFetching(m, loop, before) && ++blindPasses > MAX_BLIND_PASSES) {
+          m.marks.kept.add(site);
+          unrolled = false;
+        } else if (passes > 0 && isTooLong()) {
+          if (m.size - checkpoint.size > m.limits.maxSize / 3) splitRecursionOnce(m);
           m.marks.kept.add(site);
           unrolled = false;
         }
@@ -74,10 +81,18 @@ function unroll(m: Machine, node: t.Loop, pass: Pass): boolean {
   return unrolled;
 }
 
+/** The slots that said where in some static data the last pass was. */
+const countersOf = (m: Machine, { written }: ActiveLoop, before: readonly unknown[]): Slot[] =>
+  [...written].flatMap(([slot, initial], index) =>
+    isFetchedAt(m.firstLookup, index < before.length ? before[index] : initial) ? [slot] : [],
+  );
+
+const isFetching = (m: Machine, loop: ActiveLoop, before: readonly unknown[] | undefined): boolean =>
+  !before || countersOf(m, loop, before).length > 0 || [...loop.written.keys()].some(({ role }) => role === 'shape');
+
 /** Whether a program counter now depends on run time. */
-function jumpsOnData(m: Machine, { written }: ActiveLoop, before: readonly unknown[]): boolean {
-  return [...written].some(([slot, initial], index) => {
-    if (!isFetchedAt(m.firstLookup, index < before.length ? before[index] : initial)) return false;
+function jumpsOnData(m: Machine, loop: ActiveLoop, before: readonly unknown[]): boolean {
+  return countersOf(m, loop, before).some((slot) => {
     const state = m.peek(slot);
     return isDynamic(state) && !!state.choice;
   });

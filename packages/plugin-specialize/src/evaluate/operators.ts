@@ -189,8 +189,8 @@ function emitBinary(m: Machine, operator: core.BinaryOperator, left: Value, righ
   });
 }
 
-function foldSmall(operator: core.BinaryOperator, left: Constant, right: Constant): core.Folded | undefined {
-  const folded = core.foldBinary(operator, left, right);
+function foldSmall(operator: core.BinaryOperator, left: Value, right: Value): core.Folded | undefined {
+  const folded = isConstant(left) && isConstant(right) ? core.foldBinary(operator, left, right) : undefined;
   return typeof folded?.value === 'string' && folded.value.length > 100 ? undefined : folded;
 }
 
@@ -214,7 +214,16 @@ export function applyBinary(m: Machine, operator: core.BinaryOperator, first: Va
   left = toPrimitive(m, left, 'number');
   if (isSubtype(typeOf(m, left), core.STRINGABLE)) right = toPrimitive(m, right, 'number');
   if (left !== first || right !== second) return applyBinary(m, operator, left, right);
+  // '3' - x  →  3 - x
+  if (/^[-*/%]$/.test(operator))
+    [left, right] = [left, right].map((value) => (typeof value === 'string' ? Number(value) : value));
   const isText = (value: Value): boolean => isSubtype(typeOf(m, value), STRING);
+  if (
+    isSubtype(typeOf(m, left), core.NUMBER) &&
+    (operator === '-' ? Object.is(right, 0) : right === 1 && /^[*/]$/.test(operator))
+  )
+    return left;
+  if (operator === '*' && left === 1 && isSubtype(typeOf(m, right), core.NUMBER)) return right;
   if (operator === '+' && left === '' && isText(right)) return right;
   if (operator === '+' && right === '' && isText(left)) return left;
   return emitBinary(m, operator, left, right);

@@ -7,13 +7,13 @@ import {
   inheritedFromBuiltin,
   prototypeOfPrimitive,
 } from '../builtins/host';
-import { learn, sharpen, typeOf } from '../machine/facts';
+import { learn, mapChoice, sharpen, typeOf } from '../machine/facts';
 import * as heap from '../machine/heap';
 import type { Machine } from '../machine/machine';
 import { Unsupported } from '../machine/marks';
 import { heldBy, residualize, residualizeForReading } from '../machine/residualize';
-import { ABSENT, isAccessor, isBuiltin, isConstant, isDynamic, isObj } from '../machine/values';
-import type { Content, Dynamic, Env, Obj, Value } from '../machine/values';
+import { ABSENT, isAccessor, isBuiltin, isConstant, isDynamic, isObj, isOption } from '../machine/values';
+import type { Choice, Content, Dynamic, Env, Obj, Value } from '../machine/values';
 import { hasName, noteWrite } from '../world/existing';
 import { callValue } from './calls';
 import { prototypeProperty } from './closures';
@@ -84,10 +84,23 @@ function staticProperty(m: Machine, object: Value, key: string): Content | typeo
   return inherited ? inherited.content : UNSETTLED;
 }
 
+// (a ? LEFT : RIGHT).size  →  a ? 2 : 3
+const propertyOfEach = (m: Machine, choice: Choice, key: string): Choice | undefined =>
+  mapChoice(choice, (option) => {
+    m.step();
+    const isData =
+      isObj(option) && !isDynamic(option.properties.get(key)?.state) && !isObj(option.proto) && !isPrivateKey(key);
+    const content = isData ? lookUp(m, option, key) : UNSETTLED;
+    return content === ABSENT ? { value: undefined } : isOption(content) ? { value: content } : undefined;
+  });
+
 /** `receiver` differs from `object` for `super`. */
 export function getProperty(m: Machine, object: Value, key: Value, receiver = object): Value {
   if (object === null || object === undefined)
     m.fail(memberOf(m, residualize(m, object), isPrivateKey(key) ? 'field' : key));
+  const chosen =
+    isDynamic(object) && object.choice && isConstant(key) ? propertyOfEach(m, object.choice, String(key)) : undefined;
+  if (chosen) return sharpen(m, chosen.join.choose(chosen, String(key)));
   const content = isConstant(key) ? staticProperty(m, object, String(key)) : UNSETTLED;
   if (content === UNSETTLED || (content === ABSENT && isPrivateKey(key))) {
     if (receiver !== object) throw new Unsupported('`super` reaches a class that is not static');

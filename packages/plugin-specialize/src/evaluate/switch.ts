@@ -2,6 +2,7 @@ import { ANY, literal, t, TYPEOF_TAGS, typeOfConstant } from '@residuum/core';
 import { learn } from '../machine/facts';
 import { branch, Join } from '../machine/joins';
 import type { Machine } from '../machine/machine';
+import { Unsupported } from '../machine/marks';
 import { block } from '../machine/residual';
 import { residualize } from '../machine/residualize';
 import { isConstant, isDynamic, type Dynamic, type Env, type Value } from '../machine/values';
@@ -24,6 +25,7 @@ export function executeSwitch(m: Machine, outer: Env, node: t.SwitchStatement): 
     const labels = isDynamic(discriminant) ? constantLabels(m, env, node) : undefined;
     const selector = labels ? discriminant : matchingCase(m, env, node, discriminant, 0, fallback);
     locate(m, env, node);
+    if (isDynamic(selector)) checkDeclarations(env, node);
     if (isDynamic(selector))
       return emitSwitch(m, env, node, selector, labels ?? node.cases.map((_, index) => index), exit);
     return (
@@ -31,6 +33,22 @@ export function executeSwitch(m: Machine, outer: Env, node: t.SwitchStatement): 
       node.cases.slice(Number(selector)).every((clause) => executeStatements(m, env, clause.consequent))
     );
   });
+}
+
+/** A jump to a later case skips a declaration, and leaves its variable in the dead zone. */
+function checkDeclarations({ module }: Env, node: t.SwitchStatement): void {
+  for (const { name, kind, declaration, references } of module.scopes.scopeOf(node).bindings?.values() ?? []) {
+    const clause = [...module.ancestors(declaration)].find((ancestor) => ancestor.type === 'SwitchCase');
+    if (
+      kind !== 'function' &&
+      !references.every((use) => module.isInside(use.node, (ancestor) => ancestor === clause))
+    ) {
+      throw new Unsupported(
+        `\`${name}\` is declared in one case of a switch and used in another`,
+        'Declare it before the switch.',
+      );
+    }
+  }
 }
 
 /** The index of the case that is entered, or -1. Labels are evaluated only until one matches. */

@@ -6,7 +6,7 @@ import { Unsupported } from '../machine/marks';
 import { define, use } from '../machine/residual';
 import { residualize } from '../machine/residualize';
 import { Slot } from '../machine/store';
-import { ABSENT, isDynamic, isObj, type Cell, type Content, type Env, type Value } from '../machine/values';
+import { ABSENT, nameValue, type Cell, type Content, type Env, type Value } from '../machine/values';
 import { outerName, readCapturedCell, readOuter } from '../world/outer';
 import { dependsOnMode } from './properties';
 
@@ -44,6 +44,7 @@ function referenceAt(env: Env, node: t.Identifier | t.JSXIdentifier): Reference 
 }
 
 export function readCell(m: Machine, cell: Cell): Value {
+  if (!(cell instanceof Slot) && !cell.assigned) cell.hasDeadZone = true;
   if (!(cell instanceof Slot))
     return m.emit(use(cell), { type: ANY, effects: cell.assigned ? READS : READS | THROWS }, cell.hint);
   const content = m.read(cell);
@@ -78,12 +79,6 @@ export function globalName(m: Machine, env: Env, name: string): t.Identifier {
   if (env.module !== m.module && PER_MODULE.has(name))
     throw new Unsupported(`\`${name}\` means something else in another file`);
   return m.global(name, false);
-}
-
-function nameValue(value: Value, name: string): void {
-  const variable = isDynamic(value) ? value.variable : undefined;
-  if (variable && !variable.named) Object.assign(variable, { hint: name, named: true });
-  if (isObj(value)) value.hint ??= name;
 }
 
 export function writeCell(m: Machine, cell: Cell, value: Value): void {

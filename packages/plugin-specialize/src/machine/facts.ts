@@ -14,7 +14,16 @@ import {
 import { typeOfConstant, UNDEFINED, type Constant, type Type } from '@residuum/core';
 import { hostValueAt } from '../builtins/host';
 import type { Machine } from './machine';
-import { isConstant, isDynamic, type Choice, type Dynamic, type Facts, type Value } from './values';
+import {
+  isConstant,
+  isDynamic,
+  isOption,
+  type Option,
+  type Choice,
+  type Dynamic,
+  type Facts,
+  type Value,
+} from './values';
 
 const SINGLE_VALUES = new Map<Type, Constant>([
   [UNDEFINED, undefined],
@@ -37,17 +46,17 @@ export function typeOf(m: Machine, value: Value): Type {
         : SHARED_OBJECT;
 }
 
-export const isChoice = (option: Constant | Choice): option is Choice => !isConstant(option);
+export const isChoice = (option: Option | Choice): option is Choice => !isOption(option);
 
 /** What is left of a choice on this path. */
-export function remainingChoice(m: Machine, choice: Choice): Constant | Choice {
+export function remainingChoice(m: Machine, choice: Choice): Option | Choice {
   const chosen = m.read(choice.join.chosen);
   if (chosen === undefined) return choice;
   const option = choice.options[chosen];
   return isChoice(option) ? remainingChoice(m, option) : option;
 }
 
-/** The constant that a dynamic value is known to be on this path, or else the value itself. */
+/** The option that a dynamic value is known to be on this path, or else the value itself. */
 export function sharpen(m: Machine, value: Value): Value {
   if (!isDynamic(value)) return value;
   const { type, known } = m.read(value.facts);
@@ -77,9 +86,9 @@ export const assume = (m: Machine, value: Dynamic, truth: boolean): void =>
 /** Applies a static operation to every option. Gives nothing if it fails for one. */
 export function mapChoice(
   choice: Choice,
-  operate: (option: Constant) => { value: Constant } | undefined,
+  operate: (option: Option) => { value: Option } | undefined,
 ): Choice | undefined {
-  const options: (Constant | Choice)[] = [];
+  const options: (Option | Choice)[] = [];
   for (const option of choice.options) {
     const result = isChoice(option) ? mapChoice(option, operate) : operate(option);
     if (!result) return undefined;
@@ -88,5 +97,5 @@ export function mapChoice(
   return { ...choice, options };
 }
 
-export const leavesOf = (option: Constant | Choice): Constant[] =>
+export const leavesOf = (option: Option | Choice): Option[] =>
   isChoice(option) ? option.options.flatMap(leavesOf) : [option];

@@ -2,7 +2,7 @@ import { readExisting } from '../world/existing';
 import type { Machine } from './machine';
 import { RESTART, type Site } from './marks';
 import { Conflict, Slot } from './store';
-import { ABSENT, builtin, isObj, keysIn, Obj } from './values';
+import { ABSENT, builtin, isObj, keysIn, nameValue, Obj } from './values';
 import type { Builtin, Content, KeyList, Shape, Value } from './values';
 
 const PROTOTYPES: Readonly<Record<Shape, string>> = {
@@ -119,6 +119,7 @@ function removeKey(m: Machine, keys: Slot<KeyList | undefined>, removed: Value):
 export function setOwn(m: Machine, object: Obj, key: string, content: Content, enumerable = true): void {
   const slot = propertySlot(object, key);
   const index = isIndexed(object) ? indexOf(key) : undefined;
+  if (index === undefined) nameValue(content, slot.hint);
   if (index === undefined) {
     if (enumerable && m.read(slot) === ABSENT) appendKey(m, object.keys, key);
   } else if (!(m.peek(object.length) instanceof Conflict) && index >= m.read(object.length)) {

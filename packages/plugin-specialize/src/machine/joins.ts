@@ -1,15 +1,15 @@
-import { literal, NEVER, NUMBER, t, type Constant } from '@residuum/core';
+import { literal, NEVER, NUMBER, t } from '@residuum/core';
 import { assume, isChoice, truthOf, typeOf } from './facts';
 import { createObject, ownKeys, readOwn, setOwn } from './heap';
 import type { Machine } from './machine';
 import { UNREACHABLE } from './marks';
-import { needsBuilding, residualize, residualizeForTest } from './residualize';
+import { needsBuilding, residualize, residualizeForReading, residualizeForTest } from './residualize';
 import { block, define, named } from './residual';
 import { Conflict, Pending, Slot, type State, type Version } from './store';
-import { ABSENT, isAccessor, isConstant, isDynamic, isObj, keysIn } from './values';
-import type { Choice, Dynamic, Facts, KeyList, Obj, Value } from './values';
+import { ABSENT, isAccessor, isDynamic, isObj, isOption, keysIn } from './values';
+import type { Choice, Dynamic, Facts, KeyList, Obj, Option, Value } from './values';
 
-const MAX_CHOICES = 32;
+const MAX_CHOICES = 256;
 
 interface Arrival {
   version: Version;
@@ -77,6 +77,22 @@ export class Join {
     );
   }
 
+  /** A variable that is given one of these options on each way in. */
+  choose({ options }: Choice, hint: string): Value {
+    const values = options.map((option) => (isChoice(option) ? option.join.choose(option, hint) : option));
+    if (allSame(values)) return values[0];
+    const type = values.reduce<number>(
+      (all, value) => all | (isDynamic(value) ? value.variable.type : typeOf(this.m, value)),
+      NEVER,
+    );
+    return this.joined(
+      values.map((value) => joinedOperand(this.m, value)),
+      type,
+      hint,
+      values,
+    );
+  }
+
   private atEach<T>(work: (arrival: Arrival, index: number) => T): T[] {
     const { m } = this;
     const outer = m.code;
@@ -130,7 +146,7 @@ export class Join {
     let type = NEVER;
     const operands = this.atEach((_, index) => {
       type |= typeOf(m, values[index]);
-      return residualize(m, values[index]);
+      return joinedOperand(m, values[index]);
     });
     const merged = this.joined(operands, type, hint, values);
     merged.variable.named = false;
@@ -169,7 +185,7 @@ export class Join {
       NEVER,
     );
     return this.joined(
-      values.map((value) => residualize(this.m, value)),
+      values.map((value) => joinedOperand(this.m, value)),
       type,
       slot.hint,
       values,
@@ -196,17 +212,34 @@ export class Join {
     Object.assign(variable, { order: this.order });
     operands.forEach((operand, index) => this.arrivals[index]?.code.push(define(variable, operand)));
     const facts = new Slot<Facts>({ type }, this.chosen.birth, undefined, 'facts');
-    return { kind: 'dynamic', variable, facts, choice: this.choiceOf(values) };
+    const holds = [
+      ...new Set(
+        values.flatMap((value) =>
+          isDynamic(value) ? (value.holds ?? []) : isOption(value) && isObj(value) ? [value] : [],
+        ),
+      ),
+    ];
+    return {
+      kind: 'dynamic',
+      variable,
+      facts,
+      choice: this.choiceOf(values),
+      holds: holds.length > 0 ? holds : undefined,
+    };
   }
 
   private choiceOf(values: readonly Value[]): Choice | undefined {
-    if (values.length === 0 || !values.every((value) => isConstant(value) || (isDynamic(value) && value.choice)))
+    if (values.length === 0 || !values.every((value) => isOption(value) || (isDynamic(value) && value.choice)))
       return undefined;
-    const options = values.map((value) => (isDynamic(value) ? value.choice : value) as Constant | Choice);
+    const options = values.map((value) => (isDynamic(value) ? value.choice : value) as Option | Choice);
     const count = options.reduce<number>((sum, option) => sum + (isChoice(option) ? option.count : 1), 0);
     return count <= MAX_CHOICES ? { join: this, options, count } : undefined;
   }
 }
+
+/** The joined value remembers which existing objects it may be, so they do not escape here. */
+const joinedOperand = (m: Machine, value: Value): t.Expression =>
+  isDynamic(value) || (isOption(value) && isObj(value)) ? residualizeForReading(m, value) : residualize(m, value);
 
 const allSame = (items: readonly unknown[]): boolean => items.every((item) => Object.is(item, items[0]));
 

@@ -34,6 +34,8 @@ export interface Variable {
   readonly binding?: Binding;
   /** A parameter of a loop or of a `catch`. */
   isBlockScoped?: boolean;
+  /** It may be read before its declaration, which must then throw. */
+  hasDeadZone?: boolean;
   /** The table that it holds. */
   table?: Obj;
 }

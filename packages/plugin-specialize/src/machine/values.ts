@@ -34,10 +34,13 @@ export interface Test {
   readonly whenFalse: Facts;
 }
 
-/** One of a few constants, depending on the way a join was reached. */
+/** A value that means the same on every path: a constant or an existing object. */
+export type Option = Constant | Obj;
+
+/** One of a few options, depending on the way a join was reached. */
 export interface Choice {
   readonly join: Join;
-  readonly options: readonly (Constant | Choice)[];
+  readonly options: readonly (Option | Choice)[];
   readonly count: number;
 }
 
@@ -177,6 +180,8 @@ const hasKind = (value: unknown, kind: string): boolean =>
 export const isDynamic = (value: unknown): value is Dynamic => hasKind(value, 'dynamic');
 export const isObj = (value: unknown): value is Obj => value instanceof Obj;
 export const isBuiltin = (value: unknown): value is Builtin => hasKind(value, 'builtin');
+export const isOption = (value: unknown): value is Option =>
+  isConstant(value) || (isObj(value) && value.existing?.id !== undefined);
 export const isAccessor = (value: unknown): value is Accessor => hasKind(value, 'accessor');
 
 export function keysIn(list: KeyList | undefined): readonly Value[] {
@@ -185,4 +190,11 @@ export function keysIn(list: KeyList | undefined): readonly Value[] {
   const keys: Value[] = [];
   for (let link: KeyList | undefined = list; link; link = link.before) keys.push(link.key);
   return (list.asArray = keys.reverse());
+}
+
+/** The first variable or key that holds a value gives it its name in the output. */
+export function nameValue(value: Content, name: string): void {
+  const variable = isDynamic(value) ? value.variable : undefined;
+  if (variable && !variable.named) Object.assign(variable, { hint: name, named: true });
+  if (isObj(value)) value.hint ??= name;
 }

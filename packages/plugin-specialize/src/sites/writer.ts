@@ -130,7 +130,11 @@ export class Writer {
         annotations.on(node, 'static'),
         kept.has(node) ? undefined : annotations.on(node, 'specialize'),
       ]) {
-        if (annotation) annotations.erase(annotation);
+        if (!annotation) continue;
+        annotations.erase(annotation);
+        if (!/^[\s*]*\w+\s*$/.test(annotation.comment.value)) continue;
+        for (const holder of this.main.ancestors(node))
+          holder.leadingComments &&= holder.leadingComments.filter((comment) => comment !== annotation.comment);
       }
       return !kept.has(node);
     });

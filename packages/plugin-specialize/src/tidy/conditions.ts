@@ -14,7 +14,7 @@ const OPPOSITES = new Map<string, t.BinaryExpression['operator']>([
 
 const negatesCleanly = (test: t.Expression): boolean =>
   test.type === 'LogicalExpression'
-    ? test.operator !== '??' && negatesCleanly(test.left) && negatesCleanly(test.right)
+    ? test.operator !== '??' && (negatesCleanly(test.left) || negatesCleanly(test.right))
     : (test.type === 'BinaryExpression' && OPPOSITES.has(test.operator)) ||
       t.isUnaryExpression(test, { operator: '!' });
 
@@ -25,6 +25,19 @@ export function negate(test: t.Expression): t.Expression {
     return t.logicalExpression(test.operator === '&&' ? '||' : '&&', negate(test.left), negate(test.right));
   if (test.type === 'BinaryExpression') return Object.assign(test, { operator: OPPOSITES.get(test.operator) });
   return (test as t.UnaryExpression).argument;
+}
+
+function isBoolean(draft: Draft, node: t.Expression): boolean {
+  if (node.type === 'LogicalExpression') return isBoolean(draft, node.left) && isBoolean(draft, node.right);
+  return (
+    t.isBooleanLiteral(node) ||
+    t.isUnaryExpression(node, { operator: '!' }) ||
+    isSubtype(typeOfNode(draft, node), BOOLEAN)
+  );
+}
+
+function toBoolean(draft: Draft, test: t.Expression): t.Expression {
+  return isBoolean(draft, test) ? test : t.unaryExpression('!', t.unaryExpression('!', test));
 }
 
 const isLiteral = (node: t.Node, value: boolean): boolean => t.isBooleanLiteral(node, { value });
@@ -44,10 +57,12 @@ function choose(draft: Draft, test: t.Expression, yes: t.Expression, no: t.Expre
   if (isRepeat(test, yes)) return t.logicalExpression('||', test, no);
   if (t.isBinaryExpression(test, { operator: '==' }) && t.isNullLiteral(test.right) && isRepeat(test.left, no))
     return t.logicalExpression('??', no, yes);
-  if (isSubtype(typeOfNode(draft, test), BOOLEAN)) {
-    if (isLiteral(yes, true)) return isLiteral(no, false) ? test : t.logicalExpression('||', test, no);
-    if (isLiteral(no, false)) return t.logicalExpression('&&', test, yes);
-  }
+  const not = (): t.Expression => toBoolean(draft, negate(test));
+  if (isLiteral(yes, false)) return isLiteral(no, true) ? not() : t.logicalExpression('&&', not(), no);
+  if (isLiteral(yes, true) && isLiteral(no, false)) return toBoolean(draft, test);
+  if (isLiteral(no, true)) return t.logicalExpression('||', not(), yes);
+  if (isBoolean(draft, test) && isLiteral(yes, true)) return t.logicalExpression('||', test, no);
+  if (isBoolean(draft, test) && isLiteral(no, false)) return t.logicalExpression('&&', test, yes);
   return t.conditionalExpression(test, yes, no);
 }
 

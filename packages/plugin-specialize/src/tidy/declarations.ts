@@ -68,6 +68,8 @@ export function declareVariables(draft: Draft): void {
     }
     const bare = new Map<t.Statement | undefined, t.VariableDeclarator[]>();
     for (const variable of undeclared) {
+      if (variable.hasDeadZone)
+        throw new Unsupported(`\`${variable.hint}\` may be used before its declaration`, 'Move the declaration up.');
       const before = homes.get(variable)?.statement;
       bare.set(before, [...(bare.get(before) ?? []), t.variableDeclarator(use(variable))]);
     }

@@ -17,6 +17,7 @@ function wayOf(statement: t.Node | undefined): string | undefined {
 
 /** With more jumps than this, a label reads better than nested `else`s. */
 const MAX_NESTED_EXITS = 2;
+const MAX_TEST_SIZE = 30;
 
 /** Removes jumps that go where control goes anyway, and labels that are left unused. */
 export class JumpTidier {
@@ -46,6 +47,32 @@ export class JumpTidier {
     });
     draft.changed ||= exit >= 0;
     refill(list, tidied);
+    this.mergeExits(list);
+  }
+
+  // if (a) break x; if (b) break x;  →  if (a || b) break x;
+  private mergeExits(list: t.Statement[]): void {
+    const exitOf = (node: t.Statement | undefined): t.Statement | undefined => {
+      const [only, other] = node?.type === 'IfStatement' && !node.alternate ? statementsOf(node.consequent) : [];
+      const isShort = t.isReturnStatement(only)
+        ? !only.argument || t.isImmutable(only.argument)
+        : wayOf(only) !== undefined;
+      return isShort && !other && !t.isJSX(t.isReturnStatement(only) ? only.argument : undefined) ? only : undefined;
+    };
+    const merged: t.Statement[] = [];
+    for (const node of list) {
+      const [previous, exit] = [merged.at(-1), exitOf(node)];
+      const earlier = exitOf(previous);
+      const isSame =
+        exit && earlier && t.isNodesEquivalent(exit, earlier) && t.isIfStatement(previous) && t.isIfStatement(node);
+      if (!isSame || countNodes(previous.test) > MAX_TEST_SIZE) merged.push(node);
+      else {
+        previous.test = t.logicalExpression('||', previous.test, node.test);
+        this.draft.count(exit, -1);
+        this.draft.changed = true;
+      }
+    }
+    refill(list, merged);
   }
 
   private drop(list: t.Statement[]): void {

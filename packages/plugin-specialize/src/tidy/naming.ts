@@ -5,10 +5,15 @@ import { replaceChild } from './inline';
 
 /** Gives every variable and label its name. `given` has those that other code sees. */
 export function nameVariables(draft: Draft, given: ReadonlyMap<Variable, string>): void {
+  for (const statement of draft.root.body) nameWithin(draft, statement, given);
+  restoreFunctionNames(draft, draft.root);
+}
+
+function nameWithin(draft: Draft, statement: t.Statement, given: ReadonlyMap<Variable, string>): void {
   const nodes = new Map<Variable, (t.Identifier | t.JSXIdentifier)[]>();
   const labels = new Map<string, string>();
   const [names, labelNames] = [new Names(), new Names()];
-  walk(draft.root, (node) => {
+  walk(statement, (node) => {
     const variable = draft.residual.variableOf(node);
     if (variable && !nodes.get(variable)?.push(node as t.Identifier)) nodes.set(variable, [node as t.Identifier]);
     if (!('label' in node) || !node.label) return;
@@ -23,7 +28,6 @@ export function nameVariables(draft: Draft, given: ReadonlyMap<Variable, string>
     const name = fixedName(variable) ?? names.fresh(/^\d/.test(variable.hint) ? 'item' : variable.hint);
     for (const node of uses) node.name = name;
   }
-  restoreFunctionNames(draft, draft.root);
 }
 
 /** The name that an anonymous function gets from its position. */

@@ -1,76 +1,8 @@
-import { forEachChild, isSubtype, NUMBER, STRING, t } from '@residuum/core';
-import { negate, typeOfNode } from './conditions';
+import { forEachChild, isSubtype, NUMBER, t } from '@residuum/core';
+import { negate } from './conditions';
 import { statementsOf, type Draft } from './draft';
 import { replaceChild } from './inline';
-
-const isText = (draft: Draft, node: t.Node): boolean =>
-  t.isStringLiteral(node) || t.isTemplateLiteral(node) || isSubtype(typeOfNode(draft, node), STRING);
-
-/** The operands of a chain of `+` that certainly joins strings. */
-function piecesOf(draft: Draft, node: t.Expression): t.Expression[] {
-  if (!t.isBinaryExpression(node, { operator: '+' }) || !t.isExpression(node.left)) return [node];
-  const [left, right] = [isText(draft, node.left), isText(draft, node.right)];
-  if (!left) return right ? [node.left, node.right] : [node];
-  const rest = right ? piecesOf(draft, node.right) : [node.right];
-  // An object is converted only after the operand that follows it is evaluated.
-  const isOrdered = rest.length === 1 || isText(draft, rest[0] as t.Node) || t.isLiteral(rest[1]);
-  return [
-    ...piecesOf(draft, node.left),
-    ...(isOrdered && !t.isTemplateLiteral(rest[1]) ? rest : isText(draft, rest[0] as t.Node) ? rest : [node.right]),
-  ];
-}
-
-const element = (cooked: string): t.TemplateElement => ({
-  type: 'TemplateElement',
-  tail: false,
-  value: {
-    cooked,
-    raw: JSON.stringify(cooked)
-      .slice(1, -1)
-      .replace(/\\(.)/g, (escape, letter) => (letter === '"' ? '"' : escape))
-      .replace(/`|\$\{/g, '\\$&'),
-  },
-});
-
-function asTemplate(pieces: readonly t.Expression[]): t.TemplateLiteral {
-  const texts = [''];
-  const expressions: t.Expression[] = [];
-  const add = (text: string): void => void texts.push(`${texts.pop()}${text}`);
-  for (const piece of pieces) {
-    if (piece.type === 'StringLiteral') add(piece.value);
-    else if (piece.type !== 'TemplateLiteral') texts.push((expressions.push(piece), ''));
-    else {
-      piece.quasis.forEach(({ value }, index) => {
-        add(value.cooked ?? '');
-        if (index < piece.expressions.length)
-          texts.push((expressions.push(piece.expressions[index] as t.Expression), ''));
-      });
-    }
-  }
-  return { type: 'TemplateLiteral', quasis: texts.map(element), expressions };
-}
-
-// 'a' + ('b' + x) + 'c' + 'd'  →  'ab' + x + 'cd'
-function mergeStrings(draft: Draft, node: t.BinaryExpression): t.Expression {
-  const pieces = piecesOf(draft, node);
-  if (pieces.length < 2) return node;
-  const merged: t.Expression[] = [];
-  for (const piece of pieces) {
-    const last = merged.at(-1);
-    if (t.isStringLiteral(last) && t.isStringLiteral(piece))
-      merged[merged.length - 1] = t.stringLiteral(last.value + piece.value);
-    else merged.push(piece);
-  }
-  const text = (joined: t.Expression): t.Expression => (
-    draft.residual.types.set(joined, STRING),
-    Object.assign(joined, { loc: node.loc })
-  );
-  // A long string that grows is left at the head, where `+=` can take it.
-  const fitsTemplate =
-    merged.some((piece) => t.isTemplateLiteral(piece)) && merged.every((piece) => isText(draft, piece));
-  if (fitsTemplate && draft.residual.variableOf(merged[0])?.kind !== 'carried') return text(asTemplate(merged));
-  return merged.reduce((left, right) => text(t.binaryExpression('+', left, right)));
-}
+import { mergeStrings, noteText } from './strings';
 
 const COMPOUND = /^([-+*/%&|^]|\*\*|<<|>>>?)$/;
 
@@ -95,6 +27,8 @@ function shortenAssignment(draft: Draft, node: t.AssignmentExpression, parent: t
 }
 
 function asTest(node: t.Expression): t.Expression {
+  if (t.isLogicalExpression(node, { operator: '&&' }) && t.isBooleanLiteral(node.right, { value: true }))
+    return asTest(node.left);
   if (node.type === 'LogicalExpression' && node.operator !== '??')
     return Object.assign(node, { left: asTest(node.left), right: asTest(node.right) });
   return t.isUnaryExpression(node, { operator: '!' }) ? negate(asTest(node.argument)) : node;
@@ -109,7 +43,11 @@ function polished(draft: Draft, node: t.Node, parent: t.Node): t.Node {
   if ('test' in node && node.test && node.type !== 'SwitchCase') node.test = asTest(node.test);
   switch (node.type) {
     case 'BinaryExpression':
+      if (/^[!=]==$/.test(node.operator) && t.isImmutable(node.left))
+        return Object.assign(node, { left: node.right, right: node.left });
       return node.operator === '+' ? mergeStrings(draft, node) : node;
+    case 'VariableDeclarator':
+      return (noteText(draft, node), node);
     case 'AssignmentExpression':
       return shortenAssignment(draft, node, parent);
     case 'MemberExpression':

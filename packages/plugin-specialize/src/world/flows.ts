@@ -48,11 +48,11 @@ export function checkWatches(
   const followers = new Map<SourceModule, Follower>();
   const followerOf = (module: SourceModule): Follower =>
     followers.get(module) ?? (followers.set(module, new Follower(world, module, followerOf)), followerOf(module));
-  for (const { module, nodes, object, wrapped = false, outlivesFunction = false } of world.watches) {
+  for (const { module, nodes, object, outlivesFunction = false } of world.watches) {
     if (object.closure && !object.existing?.wasRead && childrenOf(object).length === 0) continue;
     for (const node of nodes) {
       if (!isGone(node, module, outlivesFunction) && !isModelled(world, module, node))
-        followerOf(module).follow(node, { object, wrapped });
+        followerOf(module).follow(node, direct(object));
     }
   }
 }

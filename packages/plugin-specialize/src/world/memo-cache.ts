@@ -38,6 +38,13 @@ function isUsedByKey(name: t.Node, key: Binding, { scopes }: SourceModule): bool
   );
 }
 
+/** The `cache[key]` or `cache.get(key)` that a use of the cache is part of. */
+function readOf(name: t.Node, { scopes, unit }: SourceModule): t.Node | undefined {
+  const parent = scopes.parentOf(scopes.wrapped(name));
+  if (!parent || !isMember(parent)) return undefined;
+  return parent.computed ? parent : core.memberName(parent) === 'get' ? core.callMadeWith(parent, unit) : undefined;
+}
+
 /** A collection that only this function uses, and only with its sole parameter as the key. */
 function findCache(fn: t.Function, module: SourceModule): Cache | undefined {
   const [param, ...others] = valueParameters(fn);
@@ -80,9 +87,8 @@ function evaluateTwice(outer: Machine, fn: Obj, { node, env }: Closure, { bindin
       else world.watches.push({ module: env.module, nodes: calls, object: value });
       world.watches.push({
         module: env.module,
-        nodes: binding.references.map((use) => use.node),
+        nodes: binding.references.flatMap((use) => readOf(use.node, env.module) ?? []),
         object: value,
-        wrapped: true,
       });
       return { value };
     };

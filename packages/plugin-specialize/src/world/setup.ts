@@ -41,7 +41,7 @@ function findSetups(binding: Binding, module: SourceModule): Map<Binding, Setup>
   };
   const bindings = [...(binding.scope.bindings?.values() ?? [])].map((each) => ({
     binding: each,
-    at: positionOf(each.identifier),
+    at: positionOf(each.declaration),
   }));
   const spans: { from: number; to: number; end: number }[] = [];
   for (const { binding: each, at } of bindings.sort((a, b) => a.at - b.at)) {

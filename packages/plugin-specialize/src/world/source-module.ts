@@ -1,4 +1,13 @@
-import { isMember, memberName, t, type Annotations, type Builtins, type Scopes, type Unit } from '@residuum/core';
+import {
+  forEachChild,
+  isMember,
+  memberName,
+  t,
+  type Annotations,
+  type Builtins,
+  type Scopes,
+  type Unit,
+} from '@residuum/core';
 import type { Env } from '../machine/values';
 
 let classCount = 0;
@@ -12,7 +21,7 @@ export class SourceModule {
   readonly topLevel: Env = { module: this, scope: undefined, cells: undefined, parent: undefined, receiver: undefined };
   /** It reads `RegExp.$1` or the like, which only a match at run time sets. */
   readonly readsLastMatch: boolean;
-  private readonly classes = new Map<t.Node, number>();
+  private readonly owners = new Map<t.Node, number>();
 
   constructor(
     readonly unit: Unit,
@@ -36,11 +45,18 @@ export class SourceModule {
 
   /** A number for the class that a private name belongs to. */
   classDeclaring(name: t.PrivateName): number {
-    const declares = (member: t.Node): boolean =>
-      'key' in member && t.isPrivateName(member.key) && member.key.id.name === name.id.name;
-    const owner =
-      [...this.ancestors(name)].find((node) => node.type === 'ClassBody' && node.body.some(declares)) ?? name;
-    if (!this.classes.has(owner)) this.classes.set(owner, ++classCount);
-    return this.classes.get(owner) ?? 0;
+    if (this.owners.size === 0) this.findOwners(this.unit.program, new Map());
+    return this.owners.get(name) ?? 0;
+  }
+
+  private findOwners(node: t.Node, outer: ReadonlyMap<string, number>): void {
+    if (node.type === 'PrivateName') this.owners.set(node, outer.get(node.id.name) ?? 0);
+    const own =
+      node.type === 'ClassBody'
+        ? node.body.flatMap((member) => ('key' in member && t.isPrivateName(member.key) ? member.key.id.name : []))
+        : [];
+    const number = own.length > 0 ? ++classCount : 0;
+    const visible = number ? new Map([...outer, ...own.map((name) => [name, number] as const)]) : outer;
+    forEachChild(node, (child) => this.findOwners(child, visible));
   }
 }

@@ -32,8 +32,6 @@ export interface Watch {
   readonly module: SourceModule;
   readonly nodes: readonly t.Node[];
   readonly object: Obj;
-  /** They hold some collection with the object inside. */
-  readonly wrapped?: boolean;
   /** They belong to a closure that exists already, even if the function that made it goes. */
   readonly outlivesFunction?: boolean;
 }
