@@ -119,6 +119,10 @@ export const OBJECT_INTRINSICS: Intrinsics = {
   ...forEachName('String.prototype.', 'padEnd padStart', (m, self, [length]) =>
     length === 0 && decide(typeOf(m, self), STRING) ? self : ABSENT,
   ),
+  // A constant's symbol serves as a tag: only its identity is known.
+  Symbol: allocating((m, _, [description]) =>
+    m.discardsCode && isConstant(description) ? createObject(m, 'symbol', m.site(m.call)) : ABSENT,
+  ),
   Boolean: (m, _, [value]) => toBoolean(m, value),
   String: (m, _, args) =>
     args.length > 0 && (isObj(args[0]) || decide(typeOf(m, args[0]), STRINGABLE)) ? toText(m, args[0]) : ABSENT,

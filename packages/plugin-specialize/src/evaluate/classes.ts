@@ -63,6 +63,7 @@ export function evaluateClass(m: Machine, outer: Env, node: t.Class, name: strin
       continue;
     const key = evaluateKey(m, env, member.key, 'computed' in member && member.computed);
     if (!isConstant(key)) return unsupportedClass('has a computed key that is not static');
+    if (member.static && key === 'prototype') return unsupportedClass('redefines its `prototype`');
     if (t.isFunction(member)) {
       const holder = member.static ? fn : prototype;
       defineMember(m, holder, String(key), member.kind, evaluateFunction(m, env, member, String(key), holder), false);

@@ -4,6 +4,7 @@ import {
   isMember,
   isWrapper,
   NONEMPTY_STRING,
+  NUMERIC,
   t,
   UNKNOWN,
   unwrap,
@@ -94,6 +95,14 @@ export function evaluate(m: Machine, env: Env, node: t.Node, name = ''): Value {
       return evaluateAssignment(m, env, node);
     case 'UpdateExpression': {
       const reference = referenceTo(m, env, node.argument);
+      const target = reference.asCode();
+      locate(m, env, node);
+      if (target)
+        return m.emit(
+          t.updateExpression(node.operator, target, node.prefix),
+          { type: NUMERIC, effects: UNKNOWN },
+          'count',
+        );
       const { before, after } = applyUpdate(m, node.operator, reference.get());
       reference.set(after);
       return node.prefix ? after : before;

@@ -29,6 +29,8 @@ interface Plan {
   /** A slot whose values index static data. Each value gets its own copy of the body. */
   counter: Slot | undefined;
   mayHaveCounter: boolean;
+  /** Slots that only happened to hold the counter's value. */
+  readonly rejected: Set<Slot>;
   /** For each head that several ways reach, the slots that differ: their type, or why they have none. */
   differing: Map<string, Map<Slot, Type | Conflict>>;
 }
@@ -53,7 +55,7 @@ const widen = (type: Type): Type =>
  * program counter there is one head for each of its values, which turns an interpreter into its program.
  */
 export function emitLoop(m: Machine, pass: () => boolean, native?: NativeLoop): void {
-  const plan: Plan = { counter: undefined, mayHaveCounter: !native, differing: new Map() };
+  const plan: Plan = { counter: undefined, mayHaveCounter: !native, rejected: new Set(), differing: new Map() };
   for (const checkpoint = m.checkpoint(); ; m.rollback(checkpoint)) {
     const attempt = new Attempt(m, plan, pass);
     try {
@@ -124,8 +126,13 @@ class Attempt {
     return true;
   }
 
-  private dropCounter(): never {
-    Object.assign(this.plan, { counter: undefined, mayHaveCounter: false, differing: new Map() });
+  private rejectCounter(): never {
+    if (this.plan.counter) this.plan.rejected.add(this.plan.counter);
+    return this.dropCounter(true);
+  }
+
+  private dropCounter(mayHaveCounter = false): never {
+    Object.assign(this.plan, { counter: undefined, mayHaveCounter, differing: new Map() });
     throw this.redo;
   }
 
@@ -138,11 +145,14 @@ class Attempt {
     const { m, plan, current } = this;
     if (!current) return;
     if (plan.counter && !isFetchedAt(lookup, this.stateAt(current, plan.counter) ?? plan.counter.state))
-      this.dropCounter();
+      this.rejectCounter();
     if (!plan.counter && plan.mayHaveCounter) {
       plan.mayHaveCounter = false;
       plan.counter = [...this.loop.written.keys()].find((slot) => {
-        const state = slot.role === 'value' && isFetchedAt(lookup, this.stateAt(current, slot)) ? m.peek(slot) : null;
+        const state =
+          slot.role === 'value' && !plan.rejected.has(slot) && isFetchedAt(lookup, this.stateAt(current, slot))
+            ? m.peek(slot)
+            : null;
         return (state !== null && isOption(state)) || (isDynamic(state) && !!state.choice);
       });
       if (plan.counter) throw this.redo;
@@ -176,7 +186,7 @@ class Attempt {
   private arrive(): Head {
     const { m, plan } = this;
     const counter = plan.counter && this.stateOf(plan.counter);
-    if (!isOption(counter)) this.dropCounter();
+    if (!isOption(counter)) this.rejectCounter();
     const key = `${typeof counter} ${isObj(counter) ? counter.birth : String(counter)}`;
     if (!this.current && !plan.differing.has(key)) plan.differing.set(key, new Map());
     const known = this.heads.get(key);

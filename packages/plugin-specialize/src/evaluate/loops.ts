@@ -9,12 +9,12 @@ import { heldBy, residualizeForReading } from '../machine/residualize';
 import { Slot } from '../machine/store';
 import { ABSENT, builtin, isDynamic, isObj, type Cell, type Content, type Env, type Value } from '../machine/values';
 import { noteEscape } from '../world/existing';
-import { splitRecursionOnce } from './calls';
 import { evaluate, locate, unsupported } from './expressions';
 import { parameter } from './functions';
 import { cursorOf, listCursor, type Cursor } from './iteration';
 import { emitLoop, isFetchedAt } from './loop-graph';
 import { bindPattern } from './patterns';
+import { splitRecursionOnce } from './recursion';
 import { execute, withExit } from './statements';
 import { enterScope, findCell, readCell, writeCell } from './variables';
 
@@ -25,7 +25,7 @@ type Pass = () => boolean;
 const DYNAMIC_TEST = Symbol('dynamic test');
 
 /** Unrolling a plain counter gains little, so it may make less code than a loop that reads static data. */
-const MAX_COUNTING_SIZE = 160;
+const MAX_COUNTING_SIZE = 600;
 
 /** A loop with no test that branches on run-time data, and walks through nothing static, will not end by itself. */
 const MAX_BLIND_PASSES = 4;

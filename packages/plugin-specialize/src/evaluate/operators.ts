@@ -156,7 +156,8 @@ function applyEquality(m: Machine, operator: '===' | '!==' | '==' | '!=', left: 
   let equal = loose ? undefined : areIdentical(m, left, right);
   if (loose && !isDynamic(subject) && !isDynamic(other)) {
     const isNullish = (value: Value): boolean => value === null || value === undefined;
-    if ((!isConstant(left) && !isConstant(right)) || isNullish(left) || isNullish(right)) equal = left === right;
+    const isReference = (value: Value): boolean => (typeOf(m, value) & PRIMITIVE) === NEVER;
+    if ((isReference(left) && isReference(right)) || isNullish(left) || isNullish(right)) equal = left === right;
   }
   if (test && equal === undefined) {
     const type = typeOf(m, test.subject);

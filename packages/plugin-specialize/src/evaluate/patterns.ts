@@ -8,14 +8,16 @@ import { ABSENT, isConstant, isDynamic, type Dynamic, type Env, type Value } fro
 import { evaluate, evaluateKey, locate, unsupported } from './expressions';
 import { cursorOf, drain } from './iteration';
 import { applyBinary } from './operators';
-import { getProperty, setProperty } from './properties';
-import { assignVariable, initializeVariable, readVariable } from './variables';
+import { dependsOnMode, getProperty, memberOf, setProperty } from './properties';
+import { assignVariable, initializeVariable, readVariable, runTimeName } from './variables';
 
 export type Role = 'declares' | 'assigns';
 
 export interface Place {
   readonly get: () => Value;
   readonly set: (value: Value) => void;
+  /** The place as code, if nothing about it is static. */
+  readonly asCode: () => t.Expression | undefined;
 }
 
 /** Evaluates the object and the key of an assignment's target, once. */
@@ -24,12 +26,20 @@ export function referenceTo(m: Machine, env: Env, target: t.Node, role: Role = '
   if (node.type === 'Identifier') {
     return {
       get: () => readVariable(m, env, node),
+      asCode: () => runTimeName(m, env, node),
       set: (value) => (role === 'declares' ? initializeVariable : assignVariable)(m, env, node, value),
     };
   }
   if (!isMember(node) || node.object.type === 'Super') return unsupported(node);
   const [object, key] = [evaluate(m, env, node.object), evaluateKey(m, env, node.property, node.computed)];
-  return { get: () => getProperty(m, object, key), set: (value) => setProperty(m, object, key, value, { env, node }) };
+  return {
+    get: () => getProperty(m, object, key),
+    set: (value) => setProperty(m, object, key, value, { env, node }),
+    asCode: () =>
+      isDynamic(object) && !object.holds
+        ? (dependsOnMode(m, env, node), memberOf(m, residualize(m, object), key))
+        : undefined,
+  };
 }
 
 const nameOf = (target: t.Node): string => (target.type === 'Identifier' ? target.name : '');
@@ -111,11 +121,12 @@ function bindNatively(m: Machine, env: Env, pattern: t.ArrayPattern | t.ObjectPa
     if (t.isArrayExpression(node) && node.elements.length === 0) return t.arrayExpression([]);
     if (t.isObjectExpression(node) && node.properties.length === 0) return t.objectExpression([]);
     if (role === 'assigns' && bound.length > 0 && !t.isLiteral(node)) return unsupported(pattern);
+    const version = m.store.snapshot();
     m.into(code, () => {
       const operand = evaluate(m, env, node, name);
       if (isConstant(operand) || isDynamic(operand)) result = residualize(m, operand);
     });
-    return result && code.length === 0 ? result : unsupported(pattern);
+    return result && code.length === 0 && m.store.snapshot() === version ? result : unsupported(pattern);
   };
   const rebuild = (node: t.Node): t.Node => {
     switch (node.type) {

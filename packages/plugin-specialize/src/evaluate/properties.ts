@@ -47,6 +47,7 @@ function ownProperty(m: Machine, object: Obj, key: string): Content | typeof UNS
   if (content !== ABSENT || !object.closure)
     return object.shape === 'arguments' && key === 'callee' ? UNSETTLED : content;
   if (key === 'name' && !object.closure.bound) return object.closure.name;
+  if (key === 'prototype' && 'generator' in object.closure.node && object.closure.node.generator) return UNSETTLED;
   if (key === 'prototype') return prototypeProperty(m, object);
   return key === 'length' || key === 'name' ? UNSETTLED : ABSENT;
 }

@@ -66,9 +66,14 @@ function enterFunction(m: Machine, invocation: Invocation, node: t.Function, sco
   const { env } = closureOf(fn);
   if (node.type === 'ArrowFunctionExpression') return enterScope(m, env, scope);
   const isReal = 'argumentsObject' in invocation;
-  if (!scope.strict && (scope.usesThis || scope.usesArguments)) {
+  if (scope.usesThis || scope.usesArguments) {
     if (isReal) dependsOnMode(m, env, node.body);
-    else if (scope.usesThis && self !== ABSENT && !isSubtype(typeOf(m, self as Value), OBJECT | FUNCTION)) {
+    else if (
+      !scope.strict &&
+      scope.usesThis &&
+      self !== ABSENT &&
+      !isSubtype(typeOf(m, self as Value), OBJECT | FUNCTION)
+    ) {
       throw new Unsupported('`this` may be boxed in sloppy mode', "Add 'use strict' to the function.");
     }
   }

@@ -14,7 +14,9 @@ export function createCell(m: Machine, binding: Binding): Cell {
   const site = m.site(binding);
   const isVar = binding.kind === 'var';
   if (!m.marks.dynamic.has(site))
-    return new Slot<Content>(isVar ? undefined : ABSENT, m.store.tick(), site, 'value', binding.name);
+    return Object.assign(new Slot<Content>(isVar ? undefined : ABSENT, m.store.tick(), site, 'value', binding.name), {
+      isPrivate: !binding.captured,
+    });
   const variable = m.variable('cell', binding.name);
   if (isVar) m.push(define(variable, literal(undefined)));
   else variable.assigned = false;
@@ -111,4 +113,13 @@ export function assignVariable(m: Machine, env: Env, node: t.Identifier, value: 
   if (!binding) dependsOnMode(m, env, node);
   const target = binding ? outerName(m, env.module, binding) : globalName(m, env, node.name);
   m.emit(t.assignmentExpression('=', target, residualize(m, value)), { type: ANY, effects: UNKNOWN });
+}
+
+/** The name, if run-time code holds the variable and can update it in place. */
+export function runTimeName(m: Machine, env: Env, node: t.Identifier): t.Identifier | undefined {
+  const { binding } = referenceAt(env, node);
+  if (!binding || !/^(let|var|param)$/.test(binding.kind)) return undefined;
+  const cell = findCell(env, binding);
+  if (!cell) return outerName(m, env.module, binding);
+  return cell instanceof Slot || m.isEarlier(cell) || !cell.assigned ? undefined : use(cell);
 }

@@ -35,6 +35,7 @@ const SINGLE_VALUES = new Map<Type, Constant>([
 export function typeOf(m: Machine, value: Value): Type {
   if (isConstant(value)) return typeOfConstant(value);
   if (value.kind === 'dynamic') return m.read(value.facts).type;
+  if (value.kind === 'object' && value.shape === 'symbol') return SYMBOL;
   if (value.kind === 'object') return value.closure ? FUNCTION : value.shape === 'array' ? SHARED_ARRAY : SHARED_OBJECT;
   const host = hostValueAt(value.path);
   return typeof host === 'function'

@@ -15,6 +15,7 @@ const PROTOTYPES: Readonly<Record<Shape, string>> = {
   set: 'Set',
   regexp: 'RegExp',
   function: 'Function',
+  symbol: 'Symbol',
 };
 
 export function createObject(
@@ -52,7 +53,7 @@ export function indexOf(key: string): number | undefined {
 
 /** Whether the evaluator knows an object's contents here. */
 export function isVirtual(m: Machine, value: unknown): value is Obj {
-  if (!isObj(value)) return false;
+  if (!isObj(value) || value.shape === 'symbol') return false;
   return value.existing ? !m.world.isOpen(value) : !m.read(value.real);
 }
 
@@ -182,7 +183,7 @@ export function setEntry(m: Machine, collection: Obj, key: Value, content: Conte
   const { entries } = collection;
   if (!entries) return;
   const present = readEntry(m, collection, key) !== ABSENT;
-  if (isObj(key)) key.held = true;
+  if (isObj(key)) key.heldSince = 0;
   if (content === ABSENT) removeKey(m, entries.keys, key === 0 ? 0 : key);
   else if (!present) appendKey(m, entries.keys, key === 0 ? 0 : key);
   m.write(slotIn(entries.slots, collection, key, 'entry'), content);

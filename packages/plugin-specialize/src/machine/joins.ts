@@ -129,7 +129,10 @@ export class Join {
     const { m } = this;
     const [first] = values;
     if (allSame(values)) return () => first;
-    const keys = isObj(first) && values.every(isLoose) ? this.commonKeys(values as Obj[]) : undefined;
+    const keys =
+      isObj(first) && values.every((value) => isLoose(value, this.chosen.birth))
+        ? this.commonKeys(values as Obj[])
+        : undefined;
     if (keys && isObj(first)) {
       const columns = keys.map((key) =>
         this.mergeValues(
@@ -244,9 +247,9 @@ const joinedOperand = (m: Machine, value: Value): t.Expression =>
 const allSame = (items: readonly unknown[]): boolean => items.every((item) => Object.is(item, items[0]));
 
 /** Nothing but the join's result refers to it. */
-const isLoose = (value: Value): boolean =>
+const isLoose = (value: Value, since: number): boolean =>
   isObj(value) &&
-  !value.held &&
+  Math.min(value.birth, value.heldSince) > since &&
   !value.existing &&
   (value.shape === 'plain' || value.shape === 'array') &&
   !isObj(value.proto);

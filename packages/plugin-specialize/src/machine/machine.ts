@@ -210,7 +210,7 @@ export class Machine {
     for (const loop of loops)
       if (slot.birth < loop.start && !loop.written.has(slot)) loop.written.set(slot, slot.state);
     if (call && slot.birth < call.oldestWrite) call.oldestWrite = slot.birth;
-    if (isObj(state)) state.held = true;
+    if (isObj(state)) state.heldSince = Math.min(state.heldSince, slot.isPrivate ? slot.birth : 0);
     slot.lastWrite = this.store.tick();
     this.store.set(slot, state);
   }

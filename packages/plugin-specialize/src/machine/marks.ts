@@ -48,6 +48,8 @@ export class Marks {
   readonly kept = new SiteSet();
   /** For a recursive function, the arguments that never settle. `this` is the first. */
   readonly varying = new Map<object, Set<number>>();
+  /** Functions whose arguments fail to settle only when they come back to the same data. */
+  readonly varyingInCycles = new Map<object, Set<number>>();
   /** Functions that are called by name, because they cannot be unfolded. */
   readonly opaque = new Set<object>();
   /** Recursive calls become functions of their own, to keep the output small. */

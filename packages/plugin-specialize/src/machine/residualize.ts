@@ -125,8 +125,7 @@ function isSettled(m: Machine, object: Obj): boolean {
 
 function hasLiteral(m: Machine, object: Obj): boolean {
   const { shape, proto } = object;
-  if (shape === 'function' || shape === 'iterator' || shape === 'arguments' || isObj(proto) || object.isPrototype)
-    return false;
+  if (/^(function|iterator|arguments|symbol)$/.test(shape) || isObj(proto) || object.isPrototype) return false;
   const names = namedKeys(m, object);
   if (shape === 'plain') return !names.some((key) => isAccessor(readOwn(m, object, key)));
   return names.length === 0 && (shape !== 'regexp' || readOwn(m, object, 'lastIndex') === 0);

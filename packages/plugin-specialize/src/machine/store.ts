@@ -28,6 +28,8 @@ export type SlotRole = 'value' | 'shape' | 'facts';
 /** One mutable place of the evaluated program. */
 export class Slot<T = unknown> {
   lastWrite = 0;
+  /** A variable that no closure sees, and that ends with its scope. */
+  isPrivate = false;
   /** A run-time function relies on the present state. */
   pinned = false;
 

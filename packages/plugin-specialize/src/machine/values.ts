@@ -75,7 +75,8 @@ export interface KeyList {
   asArray?: readonly Value[];
 }
 
-export type Shape = 'plain' | 'array' | 'arguments' | 'typed' | 'map' | 'set' | 'regexp' | 'function' | 'iterator';
+export type Shape =
+  'plain' | 'array' | 'arguments' | 'typed' | 'map' | 'set' | 'regexp' | 'function' | 'iterator' | 'symbol';
 
 /** An object whose structure is known. Its fields may be dynamic. */
 export class Obj {
@@ -95,8 +96,8 @@ export class Obj {
   next?: () => Value | typeof ABSENT;
   /** The first variable that held it. */
   hint?: string;
-  /** Whether a variable or a property ever held it. */
-  held = false;
+  /** The birth of the oldest variable that ever held it, or 0 if a property or a closure may have. */
+  heldSince = Infinity;
   /** It has members that are not enumerable, so no literal can build it. */
   isPrototype = false;
   /** A function that exists at run time from its creation on. */

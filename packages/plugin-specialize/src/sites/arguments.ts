@@ -101,7 +101,7 @@ export function splitArgument(world: World, standpoint: Standpoint, node: t.Node
   if (trial instanceof Declined) return { ...dynamic, refusal: trial };
   const value = trial?.result;
   if (module.annotations.on(node, 'static') || isAsConst(node)) trust(value);
-  const reason = isObj(value) && !value.closure ? world.whyOpen(value) : undefined;
+  const reason = isObj(value) && !value.closure && value.shape !== 'symbol' ? world.whyOpen(value) : undefined;
   if (reason) {
     const inner = unwrap(node);
     const remedy = reason.startsWith('is changed')

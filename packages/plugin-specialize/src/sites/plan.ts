@@ -110,6 +110,12 @@ export function planCall(world: World, candidate: Candidate): Plan | RunTimePlan
     return { kind: 'run time', fn, module: closure.env.module, names };
   }
 
+  if (![...world.imports.modules].every(({ builtins }) => builtins.hasPlainPrototypes)) {
+    throw new Declined(
+      'a built-in prototype is changed here, so any object may behave differently',
+      'Move that change to a module of its own.',
+    );
+  }
   const spread = call.arguments.slice(written.length);
   let passed = [...callee.guards.map((guard) => ({ guard })), ...splits.flatMap((split) => split.passed)];
   // With nothing to happen in between, the residual function can do those reads itself.

@@ -1,7 +1,8 @@
 import { literal, SHARED_ARRAY, t, valueParameters, type Call } from '@residuum/core';
-import { callStatic, callValue } from '../evaluate/calls';
+import { callValue } from '../evaluate/calls';
 import { evaluate } from '../evaluate/expressions';
 import { parameter, parameterHint } from '../evaluate/functions';
+import { callStatic } from '../evaluate/recursion';
 import { leave } from '../evaluate/statements';
 import { unfold } from '../evaluate/unfolding';
 import { Machine, untilSettled, type Standpoint } from '../machine/machine';
@@ -10,6 +11,7 @@ import { block, use } from '../machine/residual';
 import { isObj, type Dynamic, type Obj, type Value } from '../machine/values';
 import { simplify } from '../tidy';
 import type { Draft } from '../tidy/draft';
+import { commitExposures } from '../world/existing';
 import { callMemoized } from '../world/memo-cache';
 import { createGuarded } from '../world/outer';
 import type { World } from '../world/world';
@@ -87,6 +89,7 @@ export function residualFunction(world: World, standpoint: Standpoint, call: Cal
         m.context = { ...m.context, exits: { kind: 'return', join: undefined, outer: undefined } };
         return leave(m, { kind: 'return', value: evaluateCall(m, call, entry.params) });
       });
+      commitExposures(m);
       return withoutForwarding({ draft: simplify(m.residual, entry), entry });
     },
   );

@@ -86,7 +86,7 @@ export class Writer {
     };
   }
 
-  /** Overloads and types may still name it, and then it stays. */
+  /** A type may still name it, and then it stays. */
   remove({ declaration, namedInTypes, name }: Binding): void {
     const { scopes } = this.main;
     const statement = declaration.type === 'VariableDeclarator' ? scopes.parentOf(declaration) : declaration;
@@ -94,7 +94,11 @@ export class Writer {
     if (
       !list ||
       !t.isStatement(statement) ||
-      namedInTypes ||
+      (namedInTypes &&
+        core.contains(
+          this.main.unit.program,
+          (node) => node.type === 'TSTypeQuery' && core.typeNamesIn(node).includes(name),
+        )) ||
       (t.isVariableDeclaration(statement) && statement.declarations.length > 1)
     )
       return;

@@ -57,6 +57,18 @@ function choose(draft: Draft, test: t.Expression, yes: t.Expression, no: t.Expre
   if (isRepeat(test, yes)) return t.logicalExpression('||', test, no);
   if (t.isBinaryExpression(test, { operator: '==' }) && t.isNullLiteral(test.right) && isRepeat(test.left, no))
     return t.logicalExpression('??', no, yes);
+  const isNullTest =
+    t.isBinaryExpression(test, { operator: '==' }) &&
+    t.isNullLiteral(test.right) &&
+    t.isUnaryExpression(yes, { operator: 'void' });
+  if (
+    isNullTest &&
+    t.isMemberExpression(no) &&
+    (!no.computed || t.isLiteral(no.property)) &&
+    isRepeat(test.left, no.object)
+  ) {
+    return Object.assign(no, { type: 'OptionalMemberExpression', optional: true });
+  }
   const not = (): t.Expression => toBoolean(draft, negate(test));
   if (isLiteral(yes, false)) return isLiteral(no, true) ? not() : t.logicalExpression('&&', not(), no);
   if (isLiteral(yes, true) && isLiteral(no, false)) return toBoolean(draft, test);
@@ -64,6 +76,36 @@ function choose(draft: Draft, test: t.Expression, yes: t.Expression, no: t.Expre
   if (isBoolean(draft, test) && isLiteral(yes, true)) return t.logicalExpression('||', test, no);
   if (isBoolean(draft, test) && isLiteral(no, false)) return t.logicalExpression('&&', test, yes);
   return t.conditionalExpression(test, yes, no);
+}
+
+// (a ? 'x' : b) === 'y'  →  !a && b === 'y'
+export function distributeComparison(draft: Draft, node: t.BinaryExpression): void {
+  const { left, right, operator } = node;
+  if (
+    !/^[!=]==$/.test(operator) ||
+    !t.isConditionalExpression(left) ||
+    !t.isStringLiteral(right) ||
+    !t.isStringLiteral(left.consequent)
+  )
+    return;
+  const rest = draft.residual.pure(t.binaryExpression(operator, left.alternate, right), BOOLEAN);
+  const known = t.booleanLiteral((left.consequent.value === right.value) === (operator === '==='));
+  Object.assign(node, choose(draft, toBoolean(draft, left.test), known, rest));
+}
+
+// if (a) return false; return true;  →  return !a;
+export function mergeBooleanReturns(draft: Draft, list: t.Statement[]): void {
+  const [test, last] = list.slice(-2);
+  const [first] = t.isIfStatement(test) && !test.alternate ? statementsOf(test.consequent) : [];
+  if (!t.isIfStatement(test) || !t.isReturnStatement(first) || !t.isReturnStatement(last)) return;
+  if (
+    !t.isBooleanLiteral(first.argument) ||
+    !t.isBooleanLiteral(last.argument) ||
+    first.argument.value === last.argument.value
+  )
+    return;
+  last.argument = choose(draft, test.test, first.argument, last.argument);
+  list.splice(-2, 1);
 }
 
 const MAX_CHOICE_SIZE = 60;

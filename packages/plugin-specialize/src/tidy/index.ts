@@ -1,8 +1,9 @@
 import { t } from '@residuum/core';
 import { block, type Residual } from '../machine/residual';
+import { mergeBooleanReturns } from './conditions';
 import { flatten, removeDeadValues } from './dead-code';
 import { declareVariables, nestFunctions } from './declarations';
-import { Draft } from './draft';
+import { Draft, forEachList } from './draft';
 import { inlineTemporaries } from './inline';
 import { JumpTidier } from './jumps';
 import { completeLoops, extractTests, extractUpdates } from './loops';
@@ -33,6 +34,7 @@ export function simplify(residual: Residual, entry: t.FunctionDeclaration): Draf
 /** Makes the draft valid JavaScript, apart from its names. */
 export function finish(draft: Draft): void {
   draft.recount();
+  forEachList(draft.root, (list) => mergeBooleanReturns(draft, list));
   extractUpdates(draft);
   new JumpTidier(draft, true).run();
   extractTests(draft);

@@ -1,6 +1,16 @@
-import { canReorder, childKeys, countNodes, forEachChild, NONE, slotsOf, t, type Effects } from '@residuum/core';
+import {
+  canReorder,
+  childKeys,
+  countNodes,
+  forEachChild,
+  isMember,
+  NONE,
+  slotsOf,
+  t,
+  type Effects,
+} from '@residuum/core';
 import type { Variable } from '../machine/residual';
-import { asExpression } from './conditions';
+import { asExpression, distributeComparison } from './conditions';
 import { forEachList, refill, type Draft } from './draft';
 
 const MAX_INLINED_SIZE = 120;
@@ -28,6 +38,7 @@ function leadingParts(node: t.Node): t.Node[] {
   if ('test' in node) return node.test && !t.isLoop(node) ? [node.test] : [];
   if (node.type === 'SwitchStatement') return [node.discriminant];
   if (node.type === 'LogicalExpression') return [node.left];
+  if (node.type === 'OptionalMemberExpression') return [node.object];
   if (node.type === 'LabeledStatement') return [node.body];
   if (t.isForXStatement(node)) return [node.right];
   if (node.type === 'AssignmentExpression')
@@ -55,10 +66,10 @@ function singleUseOperands(draft: Draft, statement: t.Statement): Operand[] {
   return operands;
 }
 
-/** A member would become a method call, and `typeof` would hide a missing global. */
-const changesMeaning = (value: t.Expression, { node, parent }: Operand): boolean =>
+/** A member would become a method call, `eval` a direct one, and `typeof` would hide a missing global. */
+const changesMeaning = (draft: Draft, value: t.Expression, { node, parent }: Operand): boolean =>
   parent.type === 'CallExpression'
-    ? parent.callee === node && value.type === 'MemberExpression'
+    ? parent.callee === node && (isMember(value) || draft.residual.variableOf(value)?.hint === 'eval')
     : t.isUnaryExpression(parent, { operator: 'typeof' }) && value.type === 'Identifier';
 
 /** Takes the operand's definition out of the statements before it, if it can move down to its use. */
@@ -68,7 +79,7 @@ function takeDefinition(draft: Draft, earlier: t.Statement[], operand: Operand):
     start +
     earlier.slice(start).findLastIndex((statement) => draft.definition(statement)?.variable === operand.variable);
   const value = index >= start ? draft.definition(earlier[index])?.node.right : undefined;
-  if (!value || changesMeaning(value, operand) || (countNodes(value) > MAX_INLINED_SIZE && !t.isFunction(value)))
+  if (!value || changesMeaning(draft, value, operand) || (countNodes(value) > MAX_INLINED_SIZE && !t.isFunction(value)))
     return undefined;
   const effects = draft.effectsOf(value);
   const canPass = (statement: t.Statement): boolean => {
@@ -98,6 +109,8 @@ function rejoin(draft: Draft, parent: t.Node): void {
     for (const dropped of [parent.callee, receiver]) draft.count(dropped, -1);
     residual.methodCalls.delete(parent);
     Object.assign(parent, { callee: method, arguments: list.elements });
+  } else if (parent.type === 'BinaryExpression') {
+    distributeComparison(draft, parent);
   } else if (parent.type === 'SpreadElement' || parent.type === 'JSXSpreadAttribute') {
     const copy = parent.argument;
     const [only, other] = t.isArrayExpression(copy) ? copy.elements : t.isObjectExpression(copy) ? copy.properties : [];

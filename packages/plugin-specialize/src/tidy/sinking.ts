@@ -1,5 +1,5 @@
 import { canDrop, copyTree, t, walk } from '@residuum/core';
-import { block, use, type Variable } from '../machine/residual';
+import { block, define, type Variable } from '../machine/residual';
 import { negate } from './conditions';
 import { listIn, statementsOf, type Draft } from './draft';
 
@@ -10,19 +10,20 @@ interface Final {
   readonly node: t.AssignmentExpression;
 }
 
-function finalsBefore(draft: Draft, list: t.Statement[], end: number, variable: Variable): Final[] {
+function finalsBefore(draft: Draft, list: t.Statement[], end: number, variable: Variable, barrier?: Variable): Final[] {
   for (let index = end - 1; index >= 0; index--) {
     const statement = list[index] as t.Statement;
     const definition = draft.definition(statement);
     if (definition?.variable === variable) return [{ list, statement, node: definition.node }];
-    if (!definition) return finalsOf(draft, statement, variable);
+    if (!definition) return finalsOf(draft, statement, variable, barrier);
     if (definition.variable.kind === 'cell' || !canDrop(draft.effectsOf(statement))) break;
+    if (barrier && draft.mentions(statement, barrier)) break;
   }
   return [];
 }
 
-function finalsOf(draft: Draft, statement: t.Statement, variable: Variable): Final[] {
-  const atEnd = (list: t.Statement[]): Final[] => finalsBefore(draft, list, list.length, variable);
+function finalsOf(draft: Draft, statement: t.Statement, variable: Variable, barrier?: Variable): Final[] {
+  const atEnd = (list: t.Statement[]): Final[] => finalsBefore(draft, list, list.length, variable, barrier);
   if (statement.type === 'IfStatement')
     return [statement.consequent, statement.alternate].flatMap((arm) => atEnd(statementsOf(arm)));
   if (statement.type === 'SwitchStatement') return atEnd(statement.cases.at(-1)?.consequent ?? []);
@@ -32,7 +33,7 @@ function finalsOf(draft: Draft, statement: t.Statement, variable: Variable): Fin
     const list = listIn(node);
     const last = list?.at(-1);
     if (list && last?.type === 'BreakStatement' && last.label?.name === statement.label.name)
-      finals.push(...finalsBefore(draft, list, list.length - 1, variable));
+      finals.push(...finalsBefore(draft, list, list.length - 1, variable, barrier));
     // A `finally` block runs on the way out, and sees a `return` as another kind of exit.
     return !t.isExpression(node) && node.type !== 'TryStatement';
   });
@@ -98,18 +99,41 @@ function sinkAt(draft: Draft, list: t.Statement[], index: number): void {
   if (uses !== 1 || finals.length !== definitions) return;
   const target = draft.definition(statement)?.variable;
   if (target) {
-    for (const final of finals)
-      replaceFinal(draft, final, t.expressionStatement(t.assignmentExpression('=', use(target), final.node.right)));
+    for (const final of finals) replaceFinal(draft, final, define(target, final.node.right));
     draft.count(statement, -1);
   }
   const rest = statement.type === 'IfStatement' ? thread(draft, statement, finals) : [];
   if (rest) list.splice(index, 1, block(rest));
 }
 
+const MAX_MOVES = 16;
+
+// if (a) next = f(x); else next = x; x = next;  →  if (a) x = f(x);
+function updateInPlace(draft: Draft, list: t.Statement[], index: number): void {
+  const move = draft.definition(list[index]);
+  const source = move?.variable.kind === 'carried' ? draft.residual.variableOf(move.node.right) : undefined;
+  if (!move || source?.kind !== 'joined' || draft.of(source).uses !== 1) return;
+  const recent = list.slice(Math.max(0, index - MAX_MOVES), index);
+  const start = recent.findLastIndex((statement) => statement.type !== 'ExpressionStatement');
+  const join = recent[start];
+  if (!join || recent.slice(start + 1).some((statement) => draft.mentions(statement, move.variable))) return;
+  const finals = finalsOf(draft, join, source, move.variable);
+  if (finals.length !== draft.of(source).definitions) return;
+  for (const final of finals) {
+    const isUnchanged = draft.residual.variableOf(final.node.right) === move.variable;
+    replaceFinal(draft, final, ...(isUnchanged ? [] : [define(move.variable, final.node.right)]));
+  }
+  draft.count(list[index] as t.Statement, -1);
+  list.splice(index, 1);
+}
+
 /** Moves the use of a joined value up to the places that give it. */
 export function sinkJoinedValues(draft: Draft): void {
   walk(draft.root, (node) => {
     const list = listIn(node);
-    for (let index = (list?.length ?? 0) - 1; list && index > 0; index--) sinkAt(draft, list, index);
+    for (let index = (list?.length ?? 0) - 1; list && index > 0; index--) {
+      sinkAt(draft, list, index);
+      updateInPlace(draft, list, index);
+    }
   });
 }

@@ -2,6 +2,7 @@ import type { Binding } from '@residuum/core';
 import type { Machine } from '../machine/machine';
 import { Slot } from '../machine/store';
 import { ABSENT, isAccessor, isConstant, isObj, type Env, type Home, type Obj } from '../machine/values';
+import { commitExposures } from './existing';
 import { childrenOf, type World } from './world';
 
 export interface Root {
@@ -72,6 +73,7 @@ export function prepareAdoption(m: Machine, roots: readonly Root[], ownEnv?: Env
     }
   }
   return () => {
+    commitExposures(m);
     for (const [slot, state] of states) slot.state = state;
     for (const [object, { id, home }] of found) object.existing = { id, home, trusted: false, wasRead: false };
     for (const watch of watches) world.watches.push(watch);

@@ -95,7 +95,10 @@ function declareAll(
       })),
       env,
     );
+    // Other locals are followed through the code that stays.
+    const isUseful = scope.kind === 'program' || values.some(({ value }) => !isDynamic(value));
     return () => {
+      if (!isUseful) return false;
       adopt();
       // From now on, closures find these names as any other code does.
       cells.clear();

@@ -15,17 +15,32 @@ const createCopying = (): Set<Obj> => new Set();
 
 const placeOf = ({ at }: Machine): string => (at?.loc ? ` on line ${at.loc.start.line}` : '');
 
+const createDeferred = (): (() => void)[] => [];
+
+function defer(m: Machine, note: () => void): void {
+  const notes = m.table(createDeferred);
+  notes.push(note);
+  m.onRollback(() => notes.pop());
+}
+
+/** Tells the world what the evaluated code does to existing objects, once it is known that this code is used. */
+export function commitExposures(m: Machine): void {
+  for (const note of m.table(createDeferred)) note();
+}
+
 /** Run-time code writes one key of the object, or any. */
 export function noteWrite(m: Machine, object: Obj, key: string | undefined): void {
   if (object.existing && object.existing.id === undefined) giveUpSharing(m, object);
-  m.world.noteWrite(object, key, `is changed${placeOf(m)}`);
+  const reason = `is changed${placeOf(m)}`;
+  defer(m, () => m.world.noteWrite(object, key, reason));
 }
 
 export function noteEscape(m: Machine, object: Obj): void {
   if (object.pattern && !/[gy]/.test(object.pattern.flags) && object.existing?.id !== undefined) return;
   if (object.existing?.id === undefined) giveUpSharing(m, object);
   if (m.table(createCopies).has(object)) throw unnamed(object);
-  m.world.noteEscape(object, `is handed${placeOf(m)} to code that could change it`);
+  const reason = `is handed${placeOf(m)} to code that could change it`;
+  defer(m, () => m.world.noteEscape(object, reason));
 }
 
 const unnamed = ({ hint }: Obj): Unsupported =>

@@ -1,6 +1,6 @@
 import * as core from '@residuum/core';
 import { asMethodCall, isMember, t, unwrap, valueParameters, walk, type Binding } from '@residuum/core';
-import { callStatic } from '../evaluate/calls';
+import { callStatic } from '../evaluate/recursion';
 import { evaluate } from '../evaluate/expressions';
 import type { Machine } from '../machine/machine';
 import { Unsupported } from '../machine/marks';
