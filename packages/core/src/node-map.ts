@@ -14,7 +14,7 @@ export class NodeMap<Value> {
   private readonly earlier: number[] = [0];
   private readonly nodes: (t.Node | undefined)[] = [undefined];
   private readonly values: (Value | undefined)[] = [undefined];
-  private readonly others = new Map<t.Node, Value>();
+  private readonly others = new Map<t.Node, Value | undefined>();
 
   constructor(program: t.Program) {
     this.chains = new Int32Array(((program.end ?? 0) >> SHIFT) + 1);
@@ -27,7 +27,7 @@ export class NodeMap<Value> {
     return this.others.size > 0 ? this.others.get(node) : undefined;
   }
 
-  set(node: t.Node, value: Value): void {
+  set(node: t.Node, value: Value | undefined): void {
     const chain = this.chainOf(node);
     const latest = this.chains[chain] ?? 0;
     let length = 0;

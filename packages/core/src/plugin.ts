@@ -12,6 +12,8 @@ import { Unit } from './unit';
 export interface Pass<Options extends object = Record<never, never>> {
   readonly name: PassName;
   readonly options: OptionRules<Options>;
+  /** It edits only through `Unit.replace` and `StatementEdits`, or tells `Unit.changed` where. */
+  readonly editsAreLocal?: boolean;
   run(unit: Unit, options: Options): void;
 }
 
@@ -41,6 +43,7 @@ export const stepOf =
     if (unit.isDamaged) return;
     if (unit.version === 0) pinHeader(unit.program);
     unit.refresh();
+    unit.editsAreLocal = pass.editsAreLocal ?? false;
     unit.attempt({ pass: pass.name, node: unit.program }, () => pass.run(unit, options));
   };
 

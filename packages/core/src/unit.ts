@@ -9,9 +9,10 @@ import type { NodeMap } from './node-map';
 import type { CommonOptions } from './options';
 import { Builtins } from './primitives/builtins';
 import { Declined, type Outcome, type PassName, type Refusal, type Site } from './report';
+import type { Reuse } from './scopes/reuse';
 import { Scopes, type FileTraits } from './scopes/scopes';
 import type { Type } from './types';
-import { childKeys, slotsOf } from './walk';
+import { childKeys, slotsOf, walk } from './walk';
 
 export interface UnitSettings extends CommonOptions {
   readonly filename?: string;
@@ -23,6 +24,14 @@ export interface Place {
   readonly pass: PassName;
   readonly node: t.Node;
   readonly annotated?: boolean;
+}
+
+interface Analyses {
+  readonly scopes: Scopes;
+  readonly version: number;
+  readonly derived: Map<unknown, unknown>;
+  /** The nodes that have had an edit inside them since, or nothing if an edit could be anywhere. */
+  edited: Set<t.Node> | undefined;
 }
 
 const REPORT_IT = 'The code is left as written. Please report this with the source.';
@@ -40,8 +49,11 @@ export class Unit {
   version = 0;
   /** An internal error struck, so the tree may be half edited and must not be used. */
   isDamaged = false;
+  /** Whether the pass at work names the place of every edit that it makes. */
+  editsAreLocal = false;
   private readonly traits: FileTraits;
-  private analysis: { scopes: Scopes; version: number; derived: Map<unknown, unknown> } | undefined;
+  private analysis: Analyses | undefined;
+  private reuse: Reuse | undefined;
   private fileNames: Names | undefined;
   private kept: { readonly types: NodeMap<Type>; readonly version: number } | undefined;
 
@@ -82,19 +94,29 @@ export class Unit {
     return derived.get(build) as T;
   }
 
-  /** Says that the tree was edited in place. */
-  changed(): void {
+  /** Says that the tree was edited in place: the children of `parent`, and anything inside `removed`. */
+  changed(parent?: t.Node, removed?: t.Node): void {
     this.version++;
+    const { analysis } = this;
+    const edited = analysis?.edited;
+    this.reuse = undefined;
+    if (!edited) return;
+    let at = this.editsAreLocal ? parent : undefined;
+    for (; at && !edited.has(at); at = analysis.scopes.parentOf(at)) edited.add(at);
+    if (!at) analysis.edited = undefined;
+    else if (removed) walk(removed, (node) => void edited.add(node));
   }
 
-  /** The same, for edits after which each name that stays has the values that it had. Their types are kept. */
-  folded(): void {
-    const types = this.flow.typesFound();
-    this.kept = { types, version: ++this.version };
+  /** Says that the edits so far left each name that stays with the values it had, so that its type is kept. */
+  keepTypes(): void {
+    this.kept = { types: this.flow.typesFound(), version: this.version };
   }
 
   refresh(): void {
-    if (this.analysis?.version !== this.version) this.analysis = this.fileNames = undefined;
+    if (!this.analysis || this.analysis.version === this.version) return;
+    const { scopes, edited } = this.analysis;
+    this.reuse = edited && scopes.reuseOutside(edited);
+    this.analysis = this.fileNames = undefined;
   }
 
   /** A deep copy that keeps its annotations. */
@@ -118,7 +140,7 @@ export class Unit {
     }
     for (const replacement of placed) this.scopes.setParent(replacement, parent);
     if (parent.type === 'ObjectProperty' && parent.shorthand) keepShorthandHonest(parent);
-    this.changed();
+    this.changed(parent, node);
   }
 
   applied(place: Place, { removed = [], added = [], ...outcome }: Outcome): void {
@@ -156,12 +178,12 @@ export class Unit {
     return new Flow(unit, unit.kept?.version === unit.analysis?.version ? unit.kept?.types : undefined);
   }
 
-  private currentAnalysis(): NonNullable<Unit['analysis']> {
-    return (this.analysis ??= {
-      scopes: new Scopes(this.program, this.traits),
-      version: this.version,
-      derived: new Map(),
-    });
+  private currentAnalysis(): Analyses {
+    if (this.analysis) return this.analysis;
+    const { program, reuse, version } = this;
+    this.reuse = undefined;
+    const scopes = new Scopes(program, this.traits, reuse);
+    return (this.analysis = { scopes, version, derived: new Map(), edited: new Set([program]) });
   }
 
   private record({ pass, node, annotated = false }: Place, rest: Pick<Site, 'status'> & Partial<Site>): void {

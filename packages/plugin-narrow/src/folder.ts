@@ -18,6 +18,7 @@ export class Folder {
   /** How many places have been folded. */
   count = 0;
   private readonly edits: (() => void)[] = [];
+  private readonly places = new Set<t.Node>();
   private latest: { readonly owner: t.Node; readonly facts: FunctionFacts } | undefined;
   private readonly hasLicences: boolean;
 
@@ -36,8 +37,9 @@ export class Folder {
     return this.facts.valueOf(expression).type;
   }
 
-  later(edit: () => void): void {
+  later(edit: () => void, places: readonly t.Node[] = [this.owner]): void {
     this.edits.push(edit);
+    for (const place of places) this.places.add(place);
   }
 
   record(node: t.Node, result: string, added: readonly t.Node[], removed: readonly t.Node[] = [node]): void {
@@ -66,6 +68,8 @@ export class Folder {
 
   commit(): void {
     for (const edit of this.edits) edit();
-    if (this.count > 0) this.unit.folded();
+    if (this.count === 0) return;
+    for (const place of this.places) this.unit.changed(place);
+    this.unit.keepTypes();
   }
 }

@@ -14,6 +14,7 @@ export interface NarrowOptions {
 export const narrow: Pass<NarrowOptions> = {
   name: 'narrow',
   options: { predicates: PREDICATES_RULE },
+  editsAreLocal: true,
   run(unit, { predicates }) {
     if (predicates) declarePredicates(unit, predicates);
     const folder = new Folder(unit);

@@ -135,7 +135,7 @@ export function planInlining(folder: Folder): void {
       ...calls,
     ]);
     // Each call changes in place, since folds may have moved it by then.
-    folder.later(() => calls.forEach((call, index) => become(call, bodies[index] ?? call)));
+    folder.later(() => calls.forEach((call, index) => become(call, bodies[index] ?? call)), calls);
   }
 }
 

@@ -21,7 +21,7 @@ export interface Options extends CommonOptions {
 const PIPELINE: readonly Pass<object>[] = [
   lazy, // First, so that the others see plain JavaScript.
   specialize,
-  fuse, // Also the chains in specialised code.
+  { ...fuse, editsAreLocal: true }, // Also the chains in specialised code.
   narrow, // Folds the tests that inlining made redundant.
   strip, // Removes what the others left unused.
 ];

@@ -61,7 +61,7 @@ export class StatementEdits {
           if (edits.has(child)) slots[key] = t.blockStatement(expand(child));
         }
       }
-      this.unit.changed();
+      for (const [node, { instead }] of edits) this.unit.changed(parent, instead && node);
     }
     this.byParent.clear();
   }

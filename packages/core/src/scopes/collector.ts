@@ -1,116 +1,17 @@
 import type { t } from '../babel';
-import { NodeMap } from '../node-map';
 import { forEachChild, isWrapper } from '../walk';
-import { Scope, type Binding, type BindingKind, type Reference, type ScopeKind } from './model';
+import type { Scope, ScopeKind } from './model';
+import { Recorder } from './recorder';
+import type { Records } from './records';
 import { hasUseStrict, isAmbient, isTypeOnly, typeNamesIn } from './syntax';
 
 type Declare = (identifier: t.Identifier) => void;
 
 /** One walk, in evaluation order, that records parents, scopes, declarations and uses. */
-export class Collector {
-  readonly parents: NodeMap<t.Node>;
-  readonly scopes: NodeMap<Scope>;
-  readonly scopeList: Scope[];
-  readonly declared: NodeMap<Binding>;
-  readonly bindings: Binding[] = [];
-  readonly references: Reference[] = [];
-  readonly typeNames: { name: string; scope: Scope }[] = [];
-  /** Functions declared in a block of code that may be sloppy, where they also act as `var`s. */
-  readonly blockFunctions: Binding[] = [];
-  readonly calls: (t.CallExpression | t.OptionalCallExpression)[] = [];
-  hasJsx = false;
-  private order = 0;
-  private scope: Scope;
-  /** Declarations whose range of certain initialisation ends with the branch being visited. */
-  private readonly open: Binding[] = [];
-
-  constructor(program: t.Program, strict: boolean) {
-    this.parents = new NodeMap(program);
-    this.declared = new NodeMap(program);
-    this.scope = new Scope('program', program, undefined, 0, strict);
-    this.scopes = new NodeMap(program);
-    this.scopes.set(program, this.scope);
-    this.scopeList = [this.scope];
+export class Collector extends Recorder {
+  collect(program: t.Program): Records {
     this.statements(program.body, program);
-  }
-
-  private enter(kind: ScopeKind, node: t.Node, strict = false): Scope {
-    const scope = new Scope(kind, node, this.scope, ++this.order, strict || this.scope.strict);
-    this.scopes.set(node, scope);
-    this.scopeList.push(scope);
-    return (this.scope = scope);
-  }
-
-  private leave(): void {
-    this.scope.end = ++this.order;
-    this.scope = this.scope.parent ?? this.scope;
-  }
-
-  private use(node: t.Identifier | t.JSXIdentifier, reads: boolean, writes: boolean): void {
-    const { scope, references } = this;
-    const index = references.length;
-    references.push({ index, node, scope, order: ++this.order, reads, writes, binding: undefined, dynamic: false });
-  }
-
-  private declare(identifier: t.Identifier, kind: BindingKind, declaration: t.Node, scope = this.scope): Binding {
-    const { name } = identifier;
-    const param = scope.kind === 'body' ? scope.parent?.bindings?.get(name) : undefined;
-    const earlier = scope.bindings?.get(name);
-    if (earlier) {
-      if (kind !== 'var' || earlier.kind === 'function') earlier.opaque = true;
-      this.use(identifier, false, true);
-      return earlier;
-    }
-    const hoisted = kind === 'function' || kind === 'self' || kind === 'import';
-    const binding: Binding = {
-      index: this.bindings.length,
-      name,
-      kind,
-      scope,
-      identifier,
-      declaration,
-      references: [],
-      reassigned: false,
-      captured: false,
-      reassignedInClosure: false,
-      exported: false,
-      opaque: false,
-      namedInTypes: false,
-      initializedFrom: hoisted ? scope.start : ++this.order,
-      initializedUntil: Infinity,
-    };
-    // `var p` beside a parameter `p` starts with its value, and is one variable or two.
-    if (param?.kind === 'param') param.opaque = binding.opaque = true;
-    // `catch (e) { var e = 1 }` assigns the catch parameter.
-    const nearer = kind === 'var' && scope !== this.scope ? this.scope.lookup(name) : undefined;
-    if (nearer?.kind === 'catch') nearer.opaque = binding.opaque = true;
-    // `with (o) { var a = 1 }` may assign `o.a` instead.
-    for (let at = this.scope; at !== scope && at.parent; at = at.parent) binding.opaque ||= at.dynamic;
-    (scope.bindings ??= new Map()).set(name, binding);
-    this.declared.set(identifier, binding);
-    this.bindings.push(binding);
-    if (!hoisted) this.open.push(binding);
-    return binding;
-  }
-
-  private varScope(): Scope {
-    let { scope } = this;
-    while (scope.parent && scope.kind !== 'body' && scope.kind !== 'function') scope = scope.parent;
-    return scope;
-  }
-
-  private thisScope(): Scope {
-    let { fn } = this.scope;
-    while (fn.parent && fn.node.type === 'ArrowFunctionExpression') fn = fn.parent.fn;
-    return fn;
-  }
-
-  /** Ends a part that may be skipped: what it declared for a wider scope is uncertain from here on. */
-  private closeBranch(depth: number, owner?: Scope): void {
-    while (this.open.length > depth) {
-      const binding = this.open.pop();
-      if (binding && binding.scope !== owner) binding.initializedUntil = ++this.order;
-    }
+    return this.records;
   }
 
   private branch(node: t.Node | null | undefined, parent: t.Node): void {
@@ -134,7 +35,8 @@ export class Collector {
   }
 
   private types(node: t.Node | null | undefined): void {
-    if (node) for (const name of typeNamesIn(node)) this.typeNames.push({ name, scope: this.scope });
+    if (node)
+      for (const name of typeNamesIn(node)) this.records.typeNames.push({ name, scope: this.scope, order: this.order });
   }
 
   private pattern(node: t.Node, parent: t.Node, declare: Declare): void {
@@ -174,9 +76,14 @@ export class Collector {
   }
 
   private fn(node: t.Function): void {
-    const { body } = node;
     const named = node.type === 'FunctionExpression' ? node.id : undefined;
     if (named) this.declare(named, 'self', node, this.enter('name', named));
+    if (!this.adopt(node)) this.insideOf(node);
+    if (named) this.leave();
+  }
+
+  private insideOf(node: t.Function): void {
+    const { body } = node;
     const depth = this.open.length;
     const scope = this.enter('function', node, body.type === 'BlockStatement' && hasUseStrict(body));
     this.types(node.returnType);
@@ -186,7 +93,6 @@ export class Collector {
     if (body.type === 'BlockStatement') this.block('body', body, node);
     else this.visit(body, node);
     this.leave();
-    if (named) this.leave();
   }
 
   private block(kind: ScopeKind, node: t.BlockStatement | t.TSModuleBlock | t.StaticBlock, parent: t.Node): Scope {
@@ -245,7 +151,7 @@ export class Collector {
   }
 
   private call(node: t.CallExpression | t.OptionalCallExpression | t.NewExpression): void {
-    if (node.type !== 'NewExpression') this.calls.push(node);
+    if (node.type !== 'NewExpression') this.records.calls.push({ node, order: this.order });
     let callee: t.Node = node.callee;
     while (isWrapper(callee)) callee = callee.expression;
     if (node.type === 'CallExpression' && callee.type === 'Identifier' && callee.name === 'eval') {
@@ -384,11 +290,11 @@ export class Collector {
         this.statements(node.body, node);
         return this.leave();
       case 'JSXOpeningElement':
-        this.hasJsx = true;
+        this.records.hasJsx = true;
         this.jsxName(node.name, node);
         return this.list(node.attributes, node);
       case 'JSXOpeningFragment':
-        this.hasJsx = true;
+        this.records.hasJsx = true;
         return;
       default:
         return this.moduleOrTypeScript(node);
@@ -414,7 +320,7 @@ export class Collector {
   private functionName(id: t.Identifier, node: t.FunctionDeclaration, parent: t.Node): void {
     const binding = this.declare(id, 'function', node);
     const nested = this.scope.kind === 'block' || parent.type === 'IfStatement';
-    if (nested && !this.scope.strict) this.blockFunctions.push(binding);
+    if (nested && !this.scope.strict) this.records.blockFunctions.push(binding);
   }
 
   private moduleOrTypeScript(node: t.Node): void {

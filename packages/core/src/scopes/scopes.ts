@@ -1,9 +1,10 @@
 import { t } from '../babel';
-import { NodeMap } from '../node-map';
 import { isWrapper } from '../walk';
 import { Collector } from './collector';
 import { Initialization, type Moment } from './initialization';
 import type { Binding, Reference, Scope } from './model';
+import type { Records } from './records';
+import { Reuse } from './reuse';
 import { hasModuleSyntax, hasUseStrict, loadsModules } from './syntax';
 
 /** Names that compiled JSX may call, though the source does not mention them. */
@@ -23,24 +24,30 @@ export class Scopes {
   /** Every call, parents first. */
   readonly calls: readonly (t.CallExpression | t.OptionalCallExpression)[];
   readonly hasJsx: boolean;
-  private readonly collected: Collector;
+  private readonly collected: Records;
   private readonly initializations: Initialization[] = [];
-  private readonly referenceByNode: NodeMap<Reference>;
 
   constructor(
     private readonly root: t.Program,
     traits: FileTraits,
+    reuse?: Reuse,
   ) {
     const isModule = /\.m[jt]s$/.test(traits.filename ?? '') || hasModuleSyntax(root);
-    this.collected = new Collector(root, isModule || hasUseStrict(root));
-    this.referenceByNode = new NodeMap(root);
+    this.collected = new Collector(root, isModule || hasUseStrict(root), reuse).collect(root);
+    reuse?.dropLeftovers(this.collected);
     this.program = this.scopeOf(root);
-    this.calls = this.collected.calls;
+    this.calls = this.collected.calls.map(({ node }) => node);
     this.hasJsx = this.collected.hasJsx;
     this.markBlockFunctions();
-    for (const reference of this.collected.references) this.resolve(reference);
+    for (const reference of this.collected.references) if (!reference.binding) this.resolve(reference);
     this.markHiddenUses(traits);
     if (root.sourceType === 'script' && !this.isCommonJs(traits)) this.markScriptGlobals();
+  }
+
+  /** Hands the records on to the next analysis, after which this one must not be used. */
+  reuseOutside(edited: ReadonlySet<t.Node>): Reuse | undefined {
+    // A function in a block changes what names mean in the functions beside it.
+    return this.collected.blockFunctions.length > 0 ? undefined : new Reuse(this.collected, edited);
   }
 
   parentOf(node: t.Node): t.Node | undefined {
@@ -93,17 +100,17 @@ export class Scopes {
   }
 
   referenceOf(node: t.Node): Reference | undefined {
-    return this.referenceByNode.get(node);
+    return this.collected.uses.get(node);
   }
 
   /** The binding that an identifier declares or refers to. */
   bindingOf(node: t.Node): Binding | undefined {
-    return this.referenceByNode.get(node)?.binding ?? this.collected.declared.get(node);
+    return this.collected.uses.get(node)?.binding ?? this.collected.declared.get(node);
   }
 
   /** The name of the global that a node certainly refers to. */
   globalName(node: t.Node): string | undefined {
-    const reference = node.type === 'Identifier' ? this.referenceByNode.get(node) : undefined;
+    const reference = node.type === 'Identifier' ? this.collected.uses.get(node) : undefined;
     return reference && !reference.binding && !reference.dynamic ? reference.node.name : undefined;
   }
 
@@ -132,7 +139,6 @@ export class Scopes {
 
   private resolve(reference: Reference): void {
     const { name } = reference.node;
-    this.referenceByNode.set(reference.node, reference);
     for (let scope: Scope | undefined = reference.scope; scope; scope = scope.parent) {
       const binding = scope.bindings?.get(name);
       if (binding) return this.link(reference, binding);
