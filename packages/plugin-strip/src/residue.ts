@@ -44,6 +44,7 @@ export const hasClass = (effects: readonly Effect[]): boolean =>
 export class Residue {
   /** The variables whose being unused the answers since the last `takeAssumptions` rely on. */
   private assumed: Binding[] = [];
+  private readonly stoppedCalls = new Map<string, Obstacle>();
 
   constructor(
     private readonly unit: Unit,
@@ -79,6 +80,7 @@ export class Residue {
       isUnused: (binding) => this.assumeUnused(binding),
       isDeclaredPure: this.isDeclaredPure,
       kept: more?.kept,
+      stoppedCalls: this.stoppedCalls,
     };
     const obstacle = rehearse(nodes, this.unit, terms, more?.subjects);
     if (obstacle) this.assumed.length = length;

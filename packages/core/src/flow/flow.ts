@@ -13,6 +13,8 @@ import { Writes } from './writes';
 
 /** How many functions are analysed inside one another, each because the one before calls it. */
 const MAX_NESTING = 12;
+/** The size of a helper, in names and scopes, that is still analysed for the sake of one question. */
+const SMALL_HELPER = 40;
 
 /** What is known at the places of one function. */
 export interface FunctionFacts {
@@ -35,6 +37,8 @@ export class Flow implements FileAnalysis {
   private readonly summaries = new Map<t.Node, Summary>();
   private declared: (callee: t.Node) => Summary | undefined = () => undefined;
   private nesting = 0;
+  /** A question about one name must not draw in the whole file, but Narrow walks all of it anyway. */
+  private followsEveryCall = false;
 
   constructor(
     readonly unit: Unit,
@@ -68,15 +72,15 @@ export class Flow implements FileAnalysis {
 
   /** For the function, class field, static block or program that opens a scope. */
   factsIn(fn: Scope): FunctionFacts {
+    if (!this.followsEveryCall && this.analyses.size > 0) this.forget();
+    this.followsEveryCall = true;
     return this.analyses.get(fn) ?? this.analyze(fn);
   }
 
   /** Takes the user's word about the functions that some callees name. */
   declare(summaryOf: (callee: t.Node) => Summary | undefined): void {
     this.declared = summaryOf;
-    this.found = new Findings(this.unit.scopes);
-    this.analyses.clear();
-    this.summaries.clear();
+    this.forget();
   }
 
   summaryOf({ callee }: t.CallExpression): Summary | undefined {
@@ -84,7 +88,9 @@ export class Flow implements FileAnalysis {
     if (!fn) return isDeferred(callee, this.unit) ? DEFERRED : this.declared(callee);
     let summary = this.summaries.get(fn);
     if (summary) return summary;
-    const analysis = this.analysisOf(this.unit.scopes.scopeOf(fn));
+    const scope = this.unit.scopes.scopeOf(fn);
+    if (!this.followsEveryCall && scope.end - scope.start > SMALL_HELPER) return undefined;
+    const analysis = this.analysisOf(scope);
     if (!analysis?.done || this.nesting >= MAX_NESTING) return undefined;
     // Summarising asks for the results of the calls that the function returns.
     analysis.done = false;
@@ -105,6 +111,12 @@ export class Flow implements FileAnalysis {
       if (fact) return fact;
     }
     return undefined;
+  }
+
+  private forget(): void {
+    this.found = new Findings(this.unit.scopes);
+    this.analyses.clear();
+    this.summaries.clear();
   }
 
   private typeOfRead(reference: Reference, { type }: Fact): Type {

@@ -45,7 +45,7 @@ export function evaluateCall(run: Rehearsal, node: Invocation, env: Env, receive
   }
   if (path?.endsWith('.call') && node.type !== 'NewExpression') return callBuiltin(run, path, VOID, args());
   if (node.type === 'NewExpression') return construct(run, evaluateCallee(run, callee, env), args());
-  if (!isMember(callee)) return callValue(run, evaluateCallee(run, callee, env), VOID, args());
+  if (!isMember(callee)) return callByName(run, evaluateCallee(run, callee, env), args());
   if (callee.type === 'OptionalMemberExpression' && !receiver) throw new Stop('calls');
   const object = receiver ?? evaluate(run, callee.object, env);
   if (object.kind === 'heap' && object.type & (FRESH_OBJECT | FUNCTION)) {
@@ -60,6 +60,20 @@ function evaluateCallee(run: Rehearsal, node: t.Node, env: Env): Heap {
   const callee = evaluate(run, node, env);
   if (!isHeap(callee, FUNCTION)) throw new Stop('calls');
   return callee;
+}
+
+function callByName(run: Rehearsal, callee: Heap, args: readonly Value[]): Value {
+  const { stoppedCalls } = run.terms;
+  const binding = callee.origin?.binding;
+  const isRepeatable = run.outerCells.size === 0 && args.every(({ kind }) => kind === 'unknown');
+  if (!stoppedCalls || !binding || !isRepeatable) return callValue(run, callee, VOID, args);
+  const key = `${binding.index} ${args.map(typeOf).join()}`;
+  const obstacle = stoppedCalls.get(key);
+  if (obstacle) throw new Stop(obstacle);
+  run.callKeys.push(key);
+  const result = callValue(run, callee, VOID, args);
+  run.callKeys.pop();
+  return result;
 }
 
 export function callValue(run: Rehearsal, callee: Value, receiver: Value, args: readonly Value[]): Value {

@@ -25,6 +25,8 @@ export interface Terms {
   readonly isDeclaredPure: (call: Call | t.NewExpression | t.TaggedTemplateExpression) => boolean;
   /** Operands that stay in the program, and so are not rehearsed, with their types. */
   readonly kept?: ReadonlyMap<t.Node, Type>;
+  /** Shared by rehearsals on the same terms, so that a function with effects is not run again at each call. */
+  readonly stoppedCalls?: Map<string, Obstacle>;
 }
 
 /**
@@ -41,6 +43,8 @@ export class Rehearsal {
   mustNotThrow: boolean;
   /** Calls in progress. */
   depth = 0;
+  /** Those of them that `stoppedCalls` can list. */
+  readonly callKeys: string[] = [];
   /** The first name read outside any call, which says what has been initialised. */
   moment: Reference | undefined;
   /** Other code runs in between. */

@@ -25,8 +25,11 @@ function attempt<T>(unit: Unit, terms: Terms, work: (run: Rehearsal) => T): T | 
   try {
     return work(run);
   } catch (error) {
-    if (error instanceof Stop) return error;
-    throw error;
+    if (!(error instanceof Stop)) throw error;
+    // Whether an error is caught, and how many steps are left, depend on the caller.
+    if (error.obstacle !== 'throws' && error.obstacle !== 'loops')
+      for (const key of run.callKeys) terms.stoppedCalls?.set(key, error.obstacle);
+    return error;
   } finally {
     file.steps -= steps - Math.max(run.stepsLeft, 0);
   }

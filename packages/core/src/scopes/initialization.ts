@@ -1,4 +1,4 @@
-import type { Binding, Reference, Scope } from './model';
+import { LAST_ORDER, type Binding, type Reference, type Scope } from './model';
 
 /** A moment in the run of the function that owns a scope. */
 export type Moment = Pick<Reference, 'scope' | 'order'>;
@@ -10,6 +10,9 @@ function nestedFunction(scope: Scope, owner: Scope): Scope | undefined {
   while (fn.parent && fn.parent.fn !== owner) fn = fn.parent.fn;
   return fn;
 }
+
+const isSetAt = (binding: Binding, order: number): boolean =>
+  binding.initializedFrom < order && order < binding.initializedUntil;
 
 /**
  * Proves that a declaration has run before a use. A function expression cannot run before it is
@@ -36,12 +39,11 @@ export class Initialization {
     if (binding.kind === 'import') return false;
     if (binding.kind === 'function' || binding.kind === 'self') return true;
     const fn = nestedFunction(scope, binding.scope.fn);
-    const within = (at: number): boolean => binding.initializedFrom < at && at < binding.initializedUntil;
-    if (!fn) return within(order);
-    if (fn.node.type !== 'FunctionDeclaration') return within(fn.start);
-    if (fn.parent && within(fn.parent.start)) return true;
+    if (!fn) return isSetAt(binding, order);
+    if (fn.node.type !== 'FunctionDeclaration') return isSetAt(binding, fn.start);
+    if (fn.parent && isSetAt(binding, fn.parent.start)) return true;
     const earliest = this.earliestRunsIn(binding.scope.fn).get(fn) ?? Infinity;
-    return binding.initializedUntil === Infinity && binding.initializedFrom < earliest;
+    return binding.initializedUntil >= LAST_ORDER && binding.initializedFrom < earliest;
   }
 
   private earliestRunsIn(owner: Scope): Map<Scope, number> {
@@ -51,11 +53,16 @@ export class Initialization {
     const callees = new Map<Scope, Scope[]>();
     for (const { fn, binding } of this.hoisted.get(owner) ?? []) {
       if (binding?.opaque || ((!binding || binding.exported) && this.exportsRunEarly)) starts.push([fn, 0]);
+      // Of the uses outside function declarations, only the first matters.
+      let first = LAST_ORDER;
+      let previous: Scope | undefined;
       for (const reference of binding?.references ?? []) {
         const user = nestedFunction(reference.scope, owner);
-        if (user?.node.type !== 'FunctionDeclaration') starts.push([fn, user?.start ?? reference.order]);
-        else if (!callees.get(user)?.push(fn)) callees.set(user, [fn]);
+        if (user?.node.type !== 'FunctionDeclaration') first = Math.min(first, user?.start ?? reference.order);
+        else if (user !== previous && !callees.get(user)?.push(fn)) callees.set(user, [fn]);
+        previous = user;
       }
+      if (first !== LAST_ORDER) starts.push([fn, first]);
     }
     const runs = new Map<Scope, number>();
     for (const [start, order] of starts.sort((a, b) => a[1] - b[1])) {

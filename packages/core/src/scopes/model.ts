@@ -7,6 +7,9 @@ import type { t } from '../babel';
  */
 export type ScopeKind = 'program' | 'function' | 'body' | 'block' | 'name';
 
+/** Later than every order. Unlike `Infinity`, engines store it in a field without a box. */
+export const LAST_ORDER = 2 ** 30 - 1;
+
 export class Scope {
   /** The nearest function or program scope, which may be this one. */
   readonly fn: Scope;
@@ -19,7 +22,7 @@ export class Scope {
   usesThis = false;
   usesArguments = false;
   /** The order at which the scope is left. */
-  end = Infinity;
+  end = LAST_ORDER;
 
   constructor(
     readonly kind: ScopeKind,

@@ -1,6 +1,6 @@
 import type { t } from '../babel';
 import type { NodeMap } from '../node-map';
-import { Scope, type Binding, type BindingKind, type ScopeKind } from './model';
+import { LAST_ORDER, Scope, type Binding, type BindingKind, type ScopeKind } from './model';
 import { Records } from './records';
 import type { Reuse } from './reuse';
 
@@ -78,7 +78,7 @@ export class Recorder {
       opaque: false,
       namedInTypes: false,
       initializedFrom: hoisted ? scope.start : ++this.order,
-      initializedUntil: Infinity,
+      initializedUntil: LAST_ORDER,
     };
     // `var p` beside a parameter `p` starts with its value, and is one variable or two.
     if (param?.kind === 'param') param.opaque = binding.opaque = true;

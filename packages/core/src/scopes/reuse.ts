@@ -1,5 +1,5 @@
 import type { t } from '../babel';
-import type { Binding, Scope } from './model';
+import { LAST_ORDER, type Binding, type Scope } from './model';
 import type { Records } from './records';
 
 type Writable<T> = { -readonly [Key in keyof T]: T[Key] };
@@ -56,7 +56,7 @@ export class Reuse {
     // The table of scopes may still hold one from an even earlier walk.
     if (scopes[0] !== fn || mayMarkOuter(fn)) return undefined;
     const shift = order - start;
-    let [first, count] = [Infinity, 0];
+    let [first, count] = [LAST_ORDER, 0];
     for (const scope of scopes) {
       scope.start += shift;
       scope.end += shift;
@@ -77,7 +77,7 @@ export class Reuse {
     const bindings: Writable<Binding>[] = this.earlier.bindings.slice(first, first + count);
     for (const binding of bindings) {
       binding.initializedFrom += shift;
-      binding.initializedUntil += shift;
+      if (binding.initializedUntil !== LAST_ORDER) binding.initializedUntil += shift;
       binding.index = records.bindings.push(binding) - 1;
     }
     shiftInto(records.calls, this.callsIn(start, end), shift);
