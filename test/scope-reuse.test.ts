@@ -1,9 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseSync } from '@babel/core';
+import fc from 'fast-check';
 import { globSync } from 'tinyglobby';
 import { Unit, walk, type Scope, type t } from '@residuum/core';
 import { stepsFor } from '@residuum/preset';
+import { Programs } from './fuzz/programs';
 
 const ROOT = join(__dirname, '..');
 const FILES = [
@@ -28,11 +30,11 @@ function factsOf({ scopes, program }: Unit): string[] {
   ];
 }
 
-test.each(FILES)('after each pass on %s, the analysis is the one that a whole walk gives', (path) => {
+function checkAfterEachPass(source: string, path: string) {
   const plugins: any[] = [/\.[cm]?tsx?$/.test(path) && 'typescript', path.endsWith('x') && 'jsx'].filter(Boolean);
   const sourceType = /\.c?js$/.test(path) ? 'script' : 'module';
   const options = { configFile: false, sourceType, parserOpts: { plugins } } as const;
-  const file = parseSync(readFileSync(join(ROOT, path), 'utf8'), options) as t.File;
+  const file = parseSync(source, options) as t.File;
   const unit = new Unit(file, { filename: path });
   for (const step of stepsFor({})) {
     step(unit);
@@ -45,4 +47,13 @@ test.each(FILES)('after each pass on %s, the analysis is the one that a whole wa
     expect(factsOf(unit)).toEqual(factsOf(fresh));
   }
   expect(unit.isDamaged).toBe(false);
+}
+
+describe('an analysis that reuses an earlier one equals that of a whole walk', () => {
+  test.each(FILES)('%s', (path) => checkAfterEachPass(readFileSync(join(ROOT, path), 'utf8'), path));
+
+  test.each(['chains', 'general', 'mixed'] as const)('random programs: %s', (generator) => {
+    for (const { source, filename } of fc.sample(new Programs(generator), { seed: 1, numRuns: 25 }))
+      checkAfterEachPass(source, filename);
+  });
 });
