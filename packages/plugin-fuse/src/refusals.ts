@@ -5,6 +5,7 @@ import {
   describe,
   isCall,
   isHookCall,
+  isIdle,
   isMember,
   memberName,
   unwrap,
@@ -66,6 +67,9 @@ export function checkChain(chain: Chain, unit: Unit): void {
   ) {
     throw new Declined('its receiver is not an array', NOTHING_TO_DO);
   }
+  // Stripping can remove such a chain, but not its loops.
+  if (steps.at(-1)?.kind !== 'forOf' && isIdle(rootOf(chain), unit))
+    throw new Declined('nothing uses its result, and it has no effects', 'Delete it.');
 }
 
 /** Throws if what is left to the loops is one step that the engine does as well. */

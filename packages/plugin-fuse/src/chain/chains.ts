@@ -43,8 +43,8 @@ export class ChainReader {
 
   /** `range(n).forEach(f)`, which has no stage. */
   private endingOn(source: t.Expression): Chain | undefined {
-    const end = mayBeVirtual(source, this.unit) ? linkOn(source, this.unit) : undefined;
-    return end && !isStage(end) ? this.chainOf([end]) : undefined;
+    const end = linkOn(source, this.unit);
+    return end && !isStage(end) && mayBeVirtual(source, this.unit) ? this.chainOf([end]) : undefined;
   }
 
   /** Whether `node` is a later link of a chain that starts further in. */

@@ -92,9 +92,10 @@ const FIRST_ROOM = 4096;
 /** For an unknown number of elements, without holes, that only a later loop reads. */
 function createScratch(hint: string, bound: string, spare: Items | undefined, space: Workspace, out: Code): Buffer {
   const room = (): t.Expression => literal(FIRST_ROOM);
+  const array = (length: string | t.Expression): t.Expression => expression`new ${space.global('Array')}(${length})`;
+  // Node 20 runs two allocations faster than one with a choice for its argument.
   const name =
-    spare?.name ??
-    space.hold(expression`new ${space.global('Array')}(${bound} < ${room()} ? ${bound} : ${room()})`, hint, out);
+    spare?.name ?? space.hold(expression`${bound} < ${room()} ? ${array(bound)} : ${array(room())}`, hint, out);
   const count = space.name('count');
   out.push(...code`let ${count} = 0;`);
   const item: Sink['item'] = (value) => [
