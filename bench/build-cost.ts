@@ -15,12 +15,14 @@ interface Cost {
   readonly declined: number;
 }
 
+type Setup = 'none' | 'residuum' | 'preset-env' | 'react' | 'residuum and react';
+
 const SITE_COUNTS = [500, 5000] as const;
 const [MIN_RUNS, MAX_RUNS] = [3, 40];
 /** Small files run more often, until about this much source has gone through. */
 const BYTES_PER_MEASUREMENT = 4e6;
 
-const costOf = (file: string, setup: 'none' | 'residuum' | 'preset-env', runs: number): Cost =>
+const costOf = (file: string, setup: Setup, runs: number): Cost =>
   inOwnProcess('transform-cost.mjs', [file, setup, String(runs)], ['--max-old-space-size=8192']);
 
 const whole = (value: number): string => value.toFixed(0);
@@ -28,7 +30,7 @@ const matching = <T>(only: RegExp, table: Record<string, T>) =>
   Object.entries(table).filter(([name]) => only.test(name));
 
 function realFiles(only: RegExp): void {
-  const ratios = ['time', 'memory', 'preset-env time', 'preset-env memory'];
+  const ratios = ['time', 'memory', 'time beside preset-react', 'preset-env time', 'preset-env memory'];
   const printRow = startTable('against Babel with no plugin', 'kB', 'Babel ms', 'Babel MB', 'sites', ...ratios);
   for (const name of REAL_FILES.filter((file) => only.test(file))) {
     const file = join(BENCH, '../node_modules', name);
@@ -39,7 +41,9 @@ function realFiles(only: RegExp): void {
     const ours = costOf(file, 'residuum', runs);
     const relative = (cost: Cost) => [cost.milliseconds / bare.milliseconds, cost.megabytes / bare.megabytes];
     const facts = [size / 1000, bare.milliseconds, bare.megabytes, ours.applied].map(whole);
-    printRow(name, ...facts, ...relative(ours), ...relative(costOf(file, 'preset-env', runs)));
+    // Another plugin needs Babel's scopes rebuilt and its walk run, which Residuum alone does not.
+    const beside = costOf(file, 'residuum and react', runs).milliseconds / costOf(file, 'react', runs).milliseconds;
+    printRow(name, ...facts, ...relative(ours), beside, ...relative(costOf(file, 'preset-env', runs)));
   }
 }
 

@@ -7,6 +7,8 @@ import residuum from 'residuum/babel';
 const SETUPS = {
   none: {},
   residuum: { presets: [residuum] },
+  react: { presets: ['@babel/preset-react'] },
+  'residuum and react': { presets: [residuum, '@babel/preset-react'] },
   'preset-env': { presets: [['@babel/preset-env', { targets: 'chrome 60', modules: false }]] },
 };
 

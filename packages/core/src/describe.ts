@@ -3,8 +3,8 @@ import { ALLOCATES, hiddenEffects, NONE, READS, THROWS, UNKNOWN, WRITES, type De
 import { effectsOfThis, effectsOfTypeof } from './environment';
 import { coercionEffects, describeBinary, describeUnary, type BinaryOperator } from './primitives/operators';
 import { BUILTIN_VALUES, describePrimitive, isBuiltinMethod, methodRowName, PRIMITIVES } from './primitives/table';
-import { definitionOf, describeOwnCall } from './rehearsal/rehearse';
-import { isConstant, type Reference } from './scopes/model';
+import { describeOwnCall } from './rehearsal/rehearse';
+import { definitionOf, isConstant, type Reference } from './scopes/model';
 import { ANY, BIGINT, FALSY, FRESH, FRESH_ARRAY, FRESH_OBJECT, FRESH_REGEXP, FUNCTION, isSubtype } from './types';
 import { NEVER, NONEMPTY_STRING, NULL, NULLISH, NUMBER, OBJECT, PRIMITIVE, shared, SHARED_OBJECT } from './types';
 import { STRING, STRINGABLE, TRUTHY, typeOfConstant, UNDEFINED, type Type } from './types';

@@ -56,7 +56,7 @@ function varies(binding: Binding, references: Reference[], code: t.Node, unit: U
 }
 
 /** Whether a reference stands in a function, made by `code`, that may be called after `code` has run. */
-export function isInKeptClosure(reference: Reference, code: t.Node, { scopes }: Unit): boolean {
+function isInKeptClosure(reference: Reference, code: t.Node, { scopes }: Unit): boolean {
   const home = scopes.scopeAt(code).fn;
   for (let { fn } = reference.scope; fn !== home && fn.parent; fn = fn.parent.fn) {
     const closure = scopes.wrapped(fn.node);

@@ -62,7 +62,7 @@ export const effectsOf = (folder: Folder, test: t.Node): t.Statement[] =>
   asStatements(test, keptForEffect(folder, residueOf(folder, test)));
 
 /** Folds a branch that always runs. Its braces go unless they scope something. */
-export function openBranch(folder: Folder, branch: t.Statement): t.Statement[] {
+function openBranch(folder: Folder, branch: t.Statement): t.Statement[] {
   if (branch.type === 'BlockStatement' && !branch.body.some(isLexical))
     return foldAll(folder, branch.body) ?? branch.body;
   return foldStatement(folder, branch) ?? [branch];
@@ -104,7 +104,7 @@ const staysUnreached = (node: t.Statement): boolean =>
   t.isDeclaration(node) && node.type !== 'VariableDeclaration' && node.type !== 'ClassDeclaration';
 
 /** What is left of statements that nothing reaches, or nothing if they have to stay. */
-export function withoutUnreached(folder: Folder, tail: readonly t.Statement[]): t.Statement[] | undefined {
+function withoutUnreached(folder: Folder, tail: readonly t.Statement[]): t.Statement[] | undefined {
   const { unit } = folder;
   const stays = (node: t.Statement): boolean =>
     staysUnreached(node) ||

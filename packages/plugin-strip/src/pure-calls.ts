@@ -21,7 +21,7 @@ export const isInvocation = (node: t.Node): node is Invocation =>
   node.type === 'OptionalCallExpression' ||
   node.type === 'TaggedTemplateExpression';
 
-export const calleeOf = (node: Invocation): t.Node =>
+const calleeOf = (node: Invocation): t.Node =>
   unwrap(node.type === 'TaggedTemplateExpression' ? node.tag : node.callee);
 
 const has = (node: t.Node, mark: RegExp): boolean =>

@@ -1,6 +1,6 @@
 import type { t } from '../babel';
 import { functionBehind, valueParameters } from '../footprint/sources';
-import { isConstant } from '../scopes/model';
+import { definitionOf, isConstant } from '../scopes/model';
 import type { Scopes } from '../scopes/scopes';
 import { BOOLEAN, NAN, NONZERO, NUMBER, SHARED_OBJECT, UNDEFINED, ZERO, type Type } from '../types';
 import type { Unit } from '../unit';
@@ -56,10 +56,8 @@ export const PARTIAL_TESTS: ReadonlyMap<string, Summary> = new Map([
 export function functionCalled(callee: t.Node, scopes: Scopes): t.Function | undefined {
   const reference = scopes.referenceOf(unwrap(callee));
   const binding = reference?.binding;
-  if (!binding || reference.dynamic || !isConstant(binding) || binding.kind === 'param') return undefined;
-  const { declaration } = binding;
-  const named = declaration.type === 'VariableDeclarator' && declaration.id === binding.identifier;
-  const node = named && declaration.init ? unwrap(declaration.init) : declaration;
+  const node = binding && !reference.dynamic && isConstant(binding) ? definitionOf(binding) : undefined;
+  if (!node) return undefined;
   const isFunction =
     node.type === 'FunctionDeclaration' ||
     node.type === 'FunctionExpression' ||

@@ -141,7 +141,7 @@ export class Variables {
   /** Weakens the state until it holds anywhere in a region, however much of it has run. */
   widenOver(region: t.Node): void {
     this.disturb();
-    const written = this.file.writes.within(region);
+    const written = this.file.writes.within(region, this.fn);
     const factAt = (reference: Reference): Fact => {
       const { binding, scope, dynamic } = reference;
       const steady = binding && !dynamic && scope.fn === this.fn && !written.has(binding);
@@ -157,7 +157,7 @@ export class Variables {
   /** Gives the variables that a region assigns the facts that they have in another state. */
   adoptWrites(region: t.Node, from: State): void {
     this.disturb();
-    for (const binding of this.file.writes.within(region).keys()) {
+    for (const binding of this.file.writes.within(region, this.fn).keys()) {
       const variable = this.variable(binding);
       const fact = this.factIn(from, binding);
       if (variable) this.replace(variable, fact && withOrigin(fact, undefined));

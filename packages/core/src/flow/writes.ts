@@ -1,6 +1,6 @@
 import { t } from '../babel';
 import { mayRepeat } from '../evaluation-order';
-import type { Binding } from '../scopes/model';
+import type { Binding, Scope } from '../scopes/model';
 import type { Scopes } from '../scopes/scopes';
 
 /** For each variable, the identifiers through which it is assigned. */
@@ -21,31 +21,46 @@ const isEarlyClause = (child: t.Node, parent: t.Node): boolean =>
 /** Where the variables of a file are assigned by the functions that own them. */
 export class Writes {
   private readonly regions = new Map<t.Node, Map<Binding, t.Node[]>>();
+  /** The assigned variables of the functions that no one has asked about yet. */
+  private readonly pending = new Map<Scope, Binding[]>();
   private readonly lastOrders: (number | undefined)[];
 
   constructor(private readonly scopes: Scopes) {
     this.lastOrders = scopes.tableOfBindings();
     for (const binding of scopes.allBindings()) {
-      if (binding.kind === 'var') this.add(binding, binding.identifier, binding.initializedFrom);
-      if (binding.reassignedInClosure) this.lastOrders[binding.index] = Infinity;
-      if (!binding.reassigned) continue;
-      for (const { writes, scope, node, order } of binding.references)
-        if (writes && scope.fn === binding.scope.fn) this.add(binding, node, order);
+      if (binding.kind !== 'var' && !binding.reassigned) continue;
+      const { fn } = binding.scope;
+      if (!this.pending.get(fn)?.push(binding)) this.pending.set(fn, [binding]);
     }
   }
 
   /** What the repeated parts of a loop, or one of the three parts of a `try`, assign. */
-  within(region: t.Node): Written {
+  within(region: t.Node, fn: Scope): Written {
+    this.gather(fn);
     return this.regions.get(region) ?? NOT_WRITTEN;
   }
 
   /** The order from which the variable keeps its value for ever. */
   lastOrder(binding: Binding): number {
+    if (binding.kind === 'var' || binding.reassigned) this.gather(binding.scope.fn);
     return this.lastOrders[binding.index] ?? 0;
   }
 
+  private gather(fn: Scope): void {
+    const bindings = this.pending.get(fn);
+    if (!bindings) return;
+    this.pending.delete(fn);
+    for (const binding of bindings) {
+      if (binding.kind === 'var') this.add(binding, binding.identifier, binding.initializedFrom);
+      if (binding.reassignedInClosure) this.lastOrders[binding.index] = Infinity;
+      if (!binding.reassigned) continue;
+      for (const { writes, scope, node, order } of binding.references)
+        if (writes && scope.fn === fn) this.add(binding, node, order);
+    }
+  }
+
   private add(binding: Binding, target: t.Node, order: number): void {
-    let last = Math.max(order, this.lastOrder(binding));
+    let last = Math.max(order, this.lastOrders[binding.index] ?? 0);
     for (let child = target; child !== binding.scope.node;) {
       const parent = this.scopes.parentOf(child);
       if (!parent) break;

@@ -1,6 +1,6 @@
 import { t } from '../babel';
 import { isWriteTarget } from '../primitives/builtins';
-import { isConstant, type Binding } from '../scopes/model';
+import { definitionOf, isConstant, type Binding } from '../scopes/model';
 import type { Unit } from '../unit';
 import { isCall, isMember, memberName, unwrap, walk, type Call } from '../walk';
 import { CHANGING_METHODS } from './methods';
@@ -14,12 +14,9 @@ export function functionBehind(expression: t.Node, unit: Unit): t.Function | und
 /** The initialiser or the function declaration behind a constant's name. Any other expression is itself. */
 export function constantValue(expression: t.Node, { scopes }: Unit): t.Node {
   const node = unwrap(expression);
-
   const binding = scopes.bindingOf(node);
-  if (!binding || !isConstant(binding) || binding.kind === 'param') return node;
-  const { declaration } = binding;
-  const value = declaration.type === 'VariableDeclarator' && declaration.id === binding.identifier && declaration.init;
-  return value ? unwrap(value) : t.isFunction(declaration) ? declaration : node;
+  const definition = binding && isConstant(binding) ? definitionOf(binding) : undefined;
+  return definition && binding?.kind !== 'class' ? definition : node;
 }
 
 /** Like `Builtins.pathOf`, and also for what hosts define: `Intl.Collator`, `performance.now`. */
@@ -42,8 +39,10 @@ export function bindingOfFunction(fn: t.Node, { scopes }: Unit): Binding | undef
 export const valueParameters = ({ params }: t.Function): t.Function['params'] =>
   params[0]?.type === 'Identifier' && params[0].name === 'this' ? params.slice(1) : params;
 
-export const bindingsDeclaredBy = (node: t.Node, { scopes }: Unit): Binding[] =>
-  Object.values(t.getOuterBindingIdentifiers(node)).flatMap((id) => scopes.bindingOf(id) ?? []);
+export const bindingsDeclaredBy = (node: t.Node, { scopes }: Unit): Binding[] => {
+  const own = node.type === 'Identifier' ? [node] : Object.values(t.getOuterBindingIdentifiers(node));
+  return own.flatMap((id) => scopes.bindingOf(id) ?? []);
+};
 
 /** The places in a call of the parameters that declare some names. */
 export const positionsOf = (fn: t.Function, names: readonly string[]): number[] =>

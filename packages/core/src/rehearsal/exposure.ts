@@ -1,8 +1,7 @@
 import { t } from '../babel';
-import type { Binding, Reference } from '../scopes/model';
+import { definitionOf, type Binding, type Reference } from '../scopes/model';
 import { loadsModules } from '../scopes/syntax';
 import type { Unit } from '../unit';
-import { definitionOf } from './variables';
 
 const earliestUses = (): Map<Binding, number> => new Map();
 const isInCycle = (unit: Unit): boolean => loadsModules(unit.program);

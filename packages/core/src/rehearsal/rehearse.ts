@@ -10,7 +10,6 @@ import { execute } from './statements';
 import { typeOf, unknown, VOID } from './values';
 
 export type { Obstacle, Terms } from './rehearsal';
-export { definitionOf, isAssignable } from './variables';
 
 const MOST_STEPS = 50_000;
 /** Each rehearsal adds this to what a file may spend, so the total grows with the size of the file. */

@@ -69,7 +69,7 @@ export interface Env {
 }
 
 /** A further bit of a cell's type: the property may be missing, or the variable in its dead zone. */
-export const MISSING = 1 << 29;
+const MISSING = 1 << 29;
 
 export const known = (value: Constant): Known => ({ kind: 'known', value });
 export const unknown = (type: Type): Unknown => ({ kind: 'unknown', type: shared(type) });

@@ -1,9 +1,8 @@
 import type { t } from '../babel';
 import { READS } from '../effects';
 import { BUILTIN_VALUES } from '../primitives/table';
-import { isConstant, type Binding, type Reference } from '../scopes/model';
+import { definitionOf, isAssignable, isConstant, type Binding, type Reference } from '../scopes/model';
 import { ANY, FUNCTION, UNDEFINED } from '../types';
-import { unwrap } from '../walk';
 import { Stop, type Rehearsal } from './rehearsal';
 import { ABSENT, ANY_VALUE, known, mayBeAbsent, present, unknown, VOID } from './values';
 import type { Cell, Env, Heap, Value } from './values';
@@ -39,12 +38,6 @@ const isEarlierCopy = (binding: Binding, { scope }: Reference): boolean =>
 const hasRun = ({ unit, moment }: Rehearsal, binding: Binding, reference: Reference): boolean =>
   unit.scopes.hasRun(binding, reference) ||
   (!!moment && binding.scope.encloses(moment.scope) && unit.scopes.hasRun(binding, moment));
-
-/** What the declaration gives a variable, if that is a plain expression, function or class. */
-export function definitionOf({ declaration, identifier, kind }: Binding): t.Node | undefined {
-  if (declaration.type !== 'VariableDeclarator') return /^(function|class|self)$/.test(kind) ? declaration : undefined;
-  return declaration.id === identifier && declaration.init ? unwrap(declaration.init) : undefined;
-}
 
 function outerConstant(run: Rehearsal, binding: Binding, reference: Reference): Value | undefined {
   const node = definitionOf(binding);
@@ -112,9 +105,6 @@ export function initialize(run: Rehearsal, node: t.Identifier, value: Value, env
   if (!binding || run.unit.scopes.referenceOf(node)?.dynamic) throw new Stop('unknown');
   store(run, binding, value, env);
 }
-
-/** Whether assigning the variable cannot fail because of how it is declared. */
-export const isAssignable = ({ kind }: Binding): boolean => /^(var|let|param|catch|function)$/.test(kind);
 
 export function assignVariable(run: Rehearsal, node: t.Identifier, value: Value, env: Env): void {
   const reference = run.unit.scopes.referenceOf(node);

@@ -1,4 +1,5 @@
 import type { t } from '../babel';
+import { unwrap } from '../walk';
 
 /**
  * - `function` holds parameters. Field initialisers and static blocks count as functions.
@@ -104,3 +105,13 @@ export interface Reference {
 /** Holds what its declaration gave it, for ever. */
 export const isConstant = (binding: Binding): boolean =>
   binding.kind === 'const' || (!binding.reassigned && !binding.opaque && binding.kind !== 'import');
+
+/** Whether assigning the variable cannot fail because of how it is declared. */
+export const isAssignable = ({ kind }: Binding): boolean => /^(var|let|param|catch|function)$/.test(kind);
+
+/** What the declaration gives a variable, if that is a plain expression, function or class. */
+export function definitionOf({ declaration, identifier, kind }: Binding): t.Node | undefined {
+  if (declaration.type !== 'VariableDeclarator')
+    return kind === 'function' || kind === 'class' || kind === 'self' ? declaration : undefined;
+  return declaration.id === identifier && declaration.init ? unwrap(declaration.init) : undefined;
+}
