@@ -11,6 +11,7 @@ import {
   TRUE,
   unwrap,
 } from '@residuum/core';
+import { functionCalled, importedName } from '@residuum/core';
 import { foldChain } from './chains';
 import type { Folder, Use } from './folder';
 import { explainRepeatedTest } from './refusals';
@@ -157,6 +158,10 @@ function foldCall(folder: Folder, node: t.CallExpression, use: Use): t.Expressio
   if (use === 'effect' || !operand) return undefined;
   if (node.callee.type !== 'Identifier' && !t.isIdentifier((node.callee as t.MemberExpression).object))
     return undefined;
+  // Asking would analyse the function, which may have no test at all.
+  const { callee } = node;
+  const mayAnswer = builtins.pathOf(callee) ?? functionCalled(callee, scopes) ?? importedName(callee, scopes);
+  if (use !== 'test' && !mayAnswer) return undefined;
   const converts = !extra && t.isExpression(operand) && scopes.globalName(node.callee) === 'Boolean';
   const folded =
     foldTest(folder, node, use) ??

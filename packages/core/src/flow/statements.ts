@@ -19,9 +19,20 @@ export function walkBody(analysis: Analysis): void {
   leave(analysis, body.type === 'BlockStatement' ? undefined : body);
 }
 
+function isNameless({ fn: { node }, unit }: Analysis): boolean {
+  const isNamed = node.type === 'FunctionDeclaration' || (node.type === 'FunctionExpression' && !!node.id);
+  return !isNamed && unit.scopes.parentOf(unit.scopes.wrapped(node))?.type !== 'VariableDeclarator';
+}
+
 function leave(analysis: Analysis, result: t.Node | undefined): void {
   const { exits, variables } = analysis;
   if (!variables.state) return;
+  // No call is known to reach a method or a callback, so nothing asks what it returns.
+  if (result && result.type !== 'LogicalExpression' && isNameless(analysis)) {
+    visit(analysis, result);
+    variables.state = undefined;
+    return;
+  }
   const { yes, no } = result ? test(analysis, result) : { yes: undefined, no: variables.state };
   exits.yes.add(yes);
   exits.no.add(no);
