@@ -1,4 +1,4 @@
-import { bindingOfFunction, Declined, t, type Pass, type Place, type Unit } from '@residuum/core';
+import { bindingOfFunction, contains, Declined, t, type Pass, type Place, type Unit } from '@residuum/core';
 import { hoistInvariantWork, type RunTimeCall } from './hoisting';
 import { listed } from './hoisting/work';
 import { DEFAULT_LIMITS, LIMIT_RULES, type Limits } from './limits';
@@ -78,8 +78,14 @@ function asRunTimeCall(
 }
 
 function reportUncalled(fn: t.Function, main: SourceModule): void {
+  const binding = bindingOfFunction(fn, main.unit);
+  const exportsIt = (node: t.Node): boolean =>
+    t.isExportDeclaration(node) ||
+    (t.isAssignmentExpression(node) &&
+      contains(node.left, (name) => /^(module|exports)$/.test(main.scopes.globalName(name) ?? '')));
   const isShared =
-    main.isInside(fn, (node) => t.isExportDeclaration(node)) || bindingOfFunction(fn, main.unit)?.exported;
+    binding?.exported ||
+    [fn, ...(binding?.references ?? []).map(({ node }) => node)].some((node) => main.isInside(node, exportsIt));
   const isMethod = methodNameOf(fn, main) !== undefined;
   if (isShared) return;
   main.unit.declined(

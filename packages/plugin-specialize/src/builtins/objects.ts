@@ -110,7 +110,7 @@ export const OBJECT_INTRINSICS: Intrinsics = {
   'Object.hasOwn': (m, _, [object, key]) => hasOwn(m, object, key) ?? ABSENT,
   'Object.prototype.hasOwnProperty': (m, self, [key]) => hasOwn(m, self, key) ?? ABSENT,
   'Object.prototype.toString': tagOf,
-  'Object.prototype.valueOf': (_m, self) => (isObj(self) ? self : ABSENT),
+  'Object.prototype.valueOf': (m, self) => (isVirtual(m, self) ? self : ABSENT),
   'Function.prototype.call': (m, target, [self, ...args]) =>
     m.isFunction(target) ? callValue(m, target, self, args) : ABSENT,
   'Function.prototype.apply': (m, target, [self, list]) => apply(m, target, self, list),
@@ -125,7 +125,7 @@ export const OBJECT_INTRINSICS: Intrinsics = {
   ),
   Boolean: (m, _, [value]) => toBoolean(m, value),
   String: (m, _, args) =>
-    args.length > 0 && (isObj(args[0]) || decide(typeOf(m, args[0]), STRINGABLE)) ? toText(m, args[0]) : ABSENT,
+    args.length > 0 && (isVirtual(m, args[0]) || decide(typeOf(m, args[0]), STRINGABLE)) ? toText(m, args[0]) : ABSENT,
   Number: (m, _, [value]) =>
     !isConstant(value) && decide(typeOf(m, value), NUMBERABLE) ? applyUnary(m, '+', value) : ABSENT,
   ...forEachName('String.prototype.', 'toString valueOf', (m, self) =>

@@ -74,6 +74,8 @@ export function callValue(m: Machine, callee: Value, self: Value, args: readonly
     node.type !== 'ArrowFunctionExpression' && env.module.scopes.scopeOf(node).usesThis ? self : undefined;
   const byName = (): Value => emitCall(m, callee, receiver, args);
   if (!hasNoSpread(args) || m.marks.opaque.has(callee) || (callee.bornReal && isRunning(m, callee))) return byName();
+  // A generator's result inherits from its `prototype`, so a copy of the function would show.
+  if (node.generator && !callee.existing) return byName();
   const isNamed = hasName(m, callee);
   const operands = [receiver, ...args];
   if (

@@ -113,6 +113,8 @@ export function constructStatically(
 export function constructParent(m: Machine, fn: Obj, args: readonly Value[], newTarget: Obj, allocation: Site): Value {
   if (!isVirtual(m, fn) || !isVirtual(m, fn.proto)) return m.marks.demote([allocation]);
   const instance = constructStatically(m, fn.proto, args, newTarget, allocation);
+  // The parent may give some other object, which could have this class's private members already.
+  if (!isObj(instance) || instance.site !== allocation) return m.marks.demote([allocation]);
   initializeFields(m, fn, instance);
   return instance;
 }

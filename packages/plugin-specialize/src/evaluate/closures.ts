@@ -70,6 +70,7 @@ function obstacleAt(node: t.Node, { scopes }: SourceModule): string | undefined 
   if (isHookCall(node)) return 'calls a React hook, which must stay where it is';
   if (node.type === 'CallExpression' && t.isIdentifier(unwrap(node.callee), { name: 'eval' })) return 'calls `eval`';
   const binding = node.type === 'Identifier' ? scopes.bindingOf(node) : undefined;
+  if (binding?.name === 'arguments') return 'declares `arguments`';
   if (!binding?.opaque || binding.scope.kind === 'program') return undefined;
   if (binding.kind === 'param')
     return binding.reassigned && binding.scope.usesArguments && !binding.scope.strict

@@ -96,7 +96,8 @@ function bindObject(m: Machine, env: Env, pattern: t.ObjectPattern, value: Value
       continue;
     }
     const key = evaluateKey(m, env, part.key, part.computed);
-    if (hasRest && !isConstant(key)) unsupported(pattern);
+    // The key would be converted after the target is evaluated.
+    if ((hasRest || (role === 'assigns' && part.value.type !== 'Identifier')) && !isConstant(key)) unsupported(pattern);
     taken.add(isConstant(key) ? String(key) : '');
     locate(m, env, part);
     bindElement(m, env, part.value, () => getProperty(m, value, key), role);

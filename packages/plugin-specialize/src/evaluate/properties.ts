@@ -215,7 +215,7 @@ export function instanceOf(m: Machine, value: Value, constructor: Value): boolea
   if (!isObj(prototype) && !isBuiltin(prototype)) return undefined;
   if (isSubtype(typeOf(m, value), core.PRIMITIVE)) return false;
   let link: Value = value;
-  while (heap.isVirtual(m, link) && link.shape !== 'iterator') {
+  while (heap.isWhollyVirtual(m, link) && link.shape !== 'iterator') {
     link = link.proto;
     if (link === prototype) return true;
   }

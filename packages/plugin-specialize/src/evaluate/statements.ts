@@ -16,7 +16,8 @@ import { executeTry } from './try';
 import { enterScope, findCell, initializeVariable } from './variables';
 
 export type Completion =
-  { kind: 'return' | 'throw'; value: Value } | { kind: 'break' | 'continue'; label: string | undefined };
+  | { kind: 'return' | 'throw'; value: Value; isAwaited?: boolean }
+  | { kind: 'break' | 'continue'; label: string | undefined };
 
 function accepts(exit: Exit, completion: Completion): boolean {
   if ('label' in completion)
@@ -33,7 +34,12 @@ export function leave(m: Machine, completion: Completion): false {
   }
   if (exit && 'join' in exit && exit.join) exit.join.arrive(value, 'jumps');
   else if (completion.kind === 'throw') m.push(t.throwStatement(residualize(m, value)), true);
-  else if (exit) m.push(t.returnStatement(value === undefined ? null : residualize(m, value)));
+  else if (exit)
+    m.push(
+      t.returnStatement(
+        value === undefined && !('isAwaited' in completion && completion.isAwaited) ? null : residualize(m, value),
+      ),
+    );
   else throw new Unsupported(`a \`${completion.kind}\` leaves the evaluated code`);
   return false;
 }
@@ -128,7 +134,9 @@ export function execute(m: Machine, env: Env, statement: t.Node, labels: readonl
     case 'ThrowStatement': {
       const value = node.argument ? evaluate(m, env, node.argument) : undefined;
       locate(m, env, node);
-      return leave(m, { kind: node.type === 'ThrowStatement' ? 'throw' : 'return', value });
+      const fn = m.context.call?.fn.closure?.node;
+      const isAwaited = !!node.argument && t.isFunction(fn) && fn.async && fn.generator;
+      return leave(m, { kind: node.type === 'ThrowStatement' ? 'throw' : 'return', value, isAwaited });
     }
     case 'BreakStatement':
     case 'ContinueStatement':

@@ -66,16 +66,14 @@ function enterFunction(m: Machine, invocation: Invocation, node: t.Function, sco
   const { env } = closureOf(fn);
   if (node.type === 'ArrowFunctionExpression') return enterScope(m, env, scope);
   const isReal = 'argumentsObject' in invocation;
-  if (scope.usesThis || scope.usesArguments) {
-    if (isReal) dependsOnMode(m, env, node.body);
-    else if (
-      !scope.strict &&
-      scope.usesThis &&
-      self !== ABSENT &&
-      !isSubtype(typeOf(m, self as Value), OBJECT | FUNCTION)
-    ) {
-      throw new Unsupported('`this` may be boxed in sloppy mode', "Add 'use strict' to the function.");
-    }
+  if (isReal) dependsOnMode(m, env, node.body);
+  else if (
+    !scope.strict &&
+    scope.usesThis &&
+    self !== ABSENT &&
+    !isSubtype(typeOf(m, self as Value), OBJECT | FUNCTION)
+  ) {
+    throw new Unsupported('`this` may be boxed in sloppy mode', "Add 'use strict' to the function.");
   }
   const argumentsObject = isReal
     ? invocation.argumentsObject
@@ -154,6 +152,7 @@ export function unfold(m: Machine, invocation: Invocation, call = activate(m, in
   if (!invocation.allocation) return result.value;
   const returnsObject = decide(typeOf(m, result.value), OBJECT | FUNCTION);
   const self = receiver && m.read(receiver.self);
-  if (returnsObject === undefined || (!returnsObject && self === ABSENT)) m.marks.demote([invocation.allocation]);
+  if (returnsObject === undefined || (!returnsObject && (self === ABSENT || result.value !== undefined)))
+    m.marks.demote([invocation.allocation]);
   return returnsObject ? result.value : (self as Value);
 }

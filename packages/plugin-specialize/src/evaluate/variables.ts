@@ -101,7 +101,7 @@ export function initializeVariable(m: Machine, env: Env, node: t.Identifier, val
 
 export function assignVariable(m: Machine, env: Env, node: t.Identifier, value: Value): void {
   const { binding } = referenceAt(env, node);
-  if (binding?.kind === 'const' || binding?.kind === 'self' || binding?.kind === 'import') {
+  if (/^(const|self|import|class)$/.test(binding?.kind ?? '')) {
     throw new Unsupported(`it assigns to the constant \`${node.name}\``, 'Declare it with `let`.');
   }
   const cell = binding && findCell(env, binding);

@@ -54,7 +54,10 @@ export function indexOf(key: string): number | undefined {
 /** Whether the evaluator knows an object's contents here. */
 export function isVirtual(m: Machine, value: unknown): value is Obj {
   if (!isObj(value) || value.shape === 'symbol') return false;
-  return value.existing ? !m.world.isOpen(value) : !m.read(value.real);
+  if (!value.existing) return !m.read(value.real);
+  const isClosed = !m.world.isOpen(value);
+  value.existing.wasRead ||= isClosed;
+  return isClosed;
 }
 
 /** The same, where the whole layout matters and not just one key. */

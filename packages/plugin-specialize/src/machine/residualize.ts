@@ -51,10 +51,7 @@ export const residualizeForTest = (m: Machine, value: Value): t.Expression =>
 export function heldBy(m: Machine, value: Value, key?: Value): Obj[] | undefined {
   const sources = isDynamic(value) ? (value.holds ?? []) : isObj(value) && value.existing ? [value] : [];
   const name = key !== undefined && isConstant(key) ? String(key) : undefined;
-  const chains = sources.flatMap(function chain(object: Obj): Obj[] {
-    return isObj(object.proto) ? [object, ...chain(object.proto)] : [object];
-  });
-  const held = [...new Set(chains.flatMap((object) => childrenOf(object, name)))];
+  const held = [...new Set(sources.flatMap((object) => childrenOf(object, name)))];
   m.step(held.length >> 2);
   return held.length > 0 ? held : undefined;
 }

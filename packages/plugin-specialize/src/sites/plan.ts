@@ -116,6 +116,13 @@ export function planCall(world: World, candidate: Candidate): Plan | RunTimePlan
       'Move that change to a module of its own.',
     );
   }
+  const { unit } = closure.env.module;
+  if (fn.generator && core.bindingOfFunction(fn, unit)?.references.some(({ node }) => !core.callMadeWith(node, unit))) {
+    throw new Declined(
+      'the generator is also used as a value, and its results inherit from its `prototype`',
+      'Only call it.',
+    );
+  }
   const spread = call.arguments.slice(written.length);
   let passed = [...callee.guards.map((guard) => ({ guard })), ...splits.flatMap((split) => split.passed)];
   // With nothing to happen in between, the residual function can do those reads itself.

@@ -225,6 +225,7 @@ class Follower {
       if (name !== undefined && this.world.isOpenKey(holder, name)) methods.push(holder);
     }
     if (name?.startsWith('__')) return this.escape(call, held);
+    if (name === 'valueOf') this.follow(call, held);
     for (const method of methods) {
       const closure = isObj(method) ? method.closure : undefined;
       if (closure && !closure.bound) this.followerOf(closure.env.module).receiver(closure.node, held);
@@ -246,7 +247,10 @@ class Follower {
     const node = held.object.closure?.node;
     const looksBack = (part: t.Node): boolean =>
       part.type === 'MetaProperty' || (isMember(part) && memberName(part) === 'constructor');
-    if (call.type === 'NewExpression' && node && core.contains(node, looksBack)) this.escape(call, held);
+    if (call.type !== 'NewExpression') return;
+    if (node && core.contains(node, looksBack)) this.escape(call, held);
+    // What the prototype holds is shared with the instance.
+    this.escape(call, ...partsOf(held, 'prototype').flatMap((prototype) => partsOf(prototype)));
   }
 
   private parameter(callee: t.Node, index: number, held: Held): void {

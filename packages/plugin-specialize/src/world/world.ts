@@ -178,7 +178,10 @@ export class World {
 
 const createEscaped = (): Set<Obj> => new Set();
 
-/** The objects that an existing one holds, or that one of its keys does. A prototype's `constructor` leads back, and is left out. */
+/**
+ * The objects that an existing one holds or inherits, under one key or any.
+ * A prototype's `constructor` leads back, and is left out.
+ */
 export function childrenOf(object: Obj, key?: string): Obj[] {
   const slots =
     key === undefined
@@ -186,7 +189,8 @@ export function childrenOf(object: Obj, key?: string): Obj[] {
       : [object.properties.get(key)];
   const entries =
     key === undefined ? [...(object.entries?.slots ?? [])].flatMap(([entry, slot]) => [entry, slot.state]) : [];
-  return [...slots.map((slot) => slot?.state), ...entries].filter(isObj);
+  const inherited = isObj(object.proto) ? childrenOf(object.proto, key) : [];
+  return [...slots.map((slot) => slot?.state), ...entries, ...inherited].filter(isObj);
 }
 
 /** Whether reading or converting the object can run its own code. */
