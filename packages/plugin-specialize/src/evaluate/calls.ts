@@ -1,4 +1,4 @@
-import { ANY, countNodes, FUNCTION, OBJECT, t, UNKNOWN } from '@residuum/core';
+import { ANY, countNodes, FUNCTION, OBJECT, positionsOf, t, UNKNOWN } from '@residuum/core';
 import { callBuiltin, constructBuiltin } from '../builtins/call';
 import { isVirtual, isWhollyVirtual, ownKeys, readOwn } from '../machine/heap';
 import type { Machine } from '../machine/machine';
@@ -9,6 +9,8 @@ import { hasName } from '../world/existing';
 import { callMemoized } from '../world/memo-cache';
 import { constructStatically } from './classes';
 import { isConstructor } from './closures';
+import { forEachPick, isPicked } from './dispatch';
+import { runGenerator } from './generators';
 import { callStatic } from './recursion';
 
 /** An argument list may hold a run-time array to spread. */
@@ -66,6 +68,8 @@ export function emitCall(m: Machine, callee: Value, self: Value, args: readonly 
 
 export function callValue(m: Machine, callee: Value, self: Value, args: readonly Argument[]): Value {
   if (isBuiltin(callee)) return callBuiltin(m, callee.path, self, args);
+  if (isPicked(m, callee) && callee.holds?.every((fn) => fn.closure))
+    return forEachPick(m, callee, (fn) => callValue(m, fn, self, args));
   const closure = isObj(callee) ? callee.closure : undefined;
   if (closure?.bound) return callValue(m, closure.bound.target, closure.bound.self, [...closure.bound.args, ...args]);
   if (!isObj(callee) || !closure || t.isClass(closure.node)) return emitCall(m, callee, self, args);
@@ -78,12 +82,16 @@ export function callValue(m: Machine, callee: Value, self: Value, args: readonly
   if (node.generator && !callee.existing) return byName();
   const isNamed = hasName(m, callee);
   const operands = [receiver, ...args];
-  if (
-    isNamed &&
-    !env.module.annotations.on(node, 'specialize') &&
-    (node.async || node.generator || !isWorthUnfolding(m, node, operands))
-  )
-    return byName();
+  const iterator = node.generator && !node.async && receiver === undefined ? runGenerator(m, callee, args) : undefined;
+  if (iterator) return iterator;
+  const marked = positionsOf(node, env.module.annotations.on(node, 'specialize')?.names ?? []);
+  const index = marked.find((position) => isPicked(m, args[position]));
+  if (index !== undefined)
+    return forEachPick(m, args[index] as Dynamic, (value) =>
+      (isNamed && isDynamic(value) ? emitCall : callValue)(m, callee, receiver, args.with(index, value)),
+    );
+  const isWorthIt = marked.length > 0 || (!node.async && !node.generator && isWorthUnfolding(m, node, operands));
+  if (isNamed && !isWorthIt) return byName();
   return orByName(
     m,
     callee,

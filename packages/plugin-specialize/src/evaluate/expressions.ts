@@ -2,6 +2,7 @@ import {
   ANY,
   isCall,
   isMember,
+  isValueIgnored,
   isWrapper,
   NONEMPTY_STRING,
   NUMERIC,
@@ -23,6 +24,7 @@ import { readCapturedThis, readImportedMember } from '../world/outer';
 import { callValue, construct, hasNoSpread } from './calls';
 import { constructParent, evaluateClass } from './classes';
 import { evaluateFunction } from './closures';
+import { collectYield } from './generators';
 import { evaluateJsx } from './jsx';
 import { evaluateArguments, evaluateArray, evaluateObject } from './literals';
 import { applyBinary, applyUnary, applyUpdate, concatenate, isNullish, toText } from './operators';
@@ -119,7 +121,11 @@ export function evaluate(m: Machine, env: Env, node: t.Node, name = ''): Value {
     }
     case 'AwaitExpression':
     case 'YieldExpression': {
-      const argument = node.argument ? residualize(m, evaluate(m, env, node.argument)) : null;
+      const value = node.argument ? evaluate(m, env, node.argument) : undefined;
+      // The result of `yield*` is the inner generator's, which is not kept.
+      const isUsed = node.type === 'YieldExpression' && node.delegate && !isValueIgnored(node, env.module.unit);
+      if (node.type === 'YieldExpression' && !isUsed && collectYield(m, node, value)) return undefined;
+      const argument = node.argument ? residualize(m, value) : null;
       locate(m, env, node);
       return m.emit(
         { ...node, argument, leadingComments: null, trailingComments: null } as t.Expression,

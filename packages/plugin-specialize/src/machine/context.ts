@@ -30,6 +30,8 @@ export interface Activation {
   oldestWrite: number;
   /** It is being unfolded, and can be made again as a run-time function. */
   readonly canRestart?: boolean;
+  /** What it has yielded, if it is a generator that runs at once. */
+  readonly items?: Value[];
 }
 
 export type Exit = { readonly outer: Exit | undefined } & (

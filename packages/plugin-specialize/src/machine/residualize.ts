@@ -43,7 +43,7 @@ export function residualizeForReading(m: Machine, value: Value): t.Expression {
 export const residualizeForTest = (m: Machine, value: Value): t.Expression =>
   isDynamic(value)
     ? use(value.variable)
-    : isObj(value) && hasName(m, value) && value.existing?.id
+    : isObj(value) && hasName(m, value)
       ? nameOfExisting(m, value, 'is used')
       : residualize(m, value);
 
