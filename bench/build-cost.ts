@@ -1,29 +1,16 @@
 // What the built preset adds to a build. Each measurement has a process of its own.
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { REAL_FILES, RUNAWAYS, SITES } from './build-cost/inputs';
+import { REAL_FILES, SITES } from './build-cost/inputs';
+import { costOf, type Cost } from './harness/cost';
 import type { Settings } from './harness/suite';
 import { startTable } from './harness/table';
-import { inOwnProcess } from './harness/timing';
-import { BENCH, workloadsIn, writeScratch } from './harness/workloads';
-
-interface Cost {
-  readonly milliseconds: number;
-  /** The peak of the whole process. */
-  readonly megabytes: number;
-  readonly applied: number;
-  readonly declined: number;
-}
-
-type Setup = 'none' | 'residuum' | 'preset-env' | 'react' | 'residuum and react';
+import { BENCH, writeScratch } from './harness/workloads';
 
 const SITE_COUNTS = [500, 5000] as const;
 const [MIN_RUNS, MAX_RUNS] = [3, 40];
 /** Small files run more often, until about this much source has gone through. */
 const BYTES_PER_MEASUREMENT = 4e6;
-
-const costOf = (file: string, setup: Setup, runs: number): Cost =>
-  inOwnProcess('transform-cost.mjs', [file, setup, String(runs)], ['--max-old-space-size=8192']);
 
 const whole = (value: number): string => value.toFixed(0);
 const matching = <T>(only: RegExp, table: Record<string, T>) =>
@@ -63,22 +50,6 @@ function scaling(only: RegExp): void {
   }
 }
 
-function warmWorkloads(only: RegExp): void {
-  const printRow = startTable('specialising, once warm', 'ms', 'applied');
-  for (const { name, source } of ['specialize', 'specialize-more'].flatMap((folder) => workloadsIn(folder, only))) {
-    const { milliseconds, applied } = costOf(source, 'residuum', 10);
-    printRow(name, milliseconds, whole(applied));
-  }
-}
-
-function runaways(only: RegExp): void {
-  const printRow = startTable('runaway inputs, cold', 'ms', 'MB', 'applied', 'declined');
-  for (const [name, source] of matching(only, RUNAWAYS)) {
-    const { milliseconds, megabytes, applied, declined } = costOf(writeScratch('runaway.mjs', source), 'residuum', 1);
-    printRow(name, ...[milliseconds, megabytes, applied, declined].map(whole));
-  }
-}
-
 export default function buildCost({ only }: Settings): void {
-  for (const section of [realFiles, scaling, warmWorkloads, runaways]) section(only);
+  for (const section of [realFiles, scaling]) section(only);
 }

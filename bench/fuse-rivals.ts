@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import { transformSync } from '@babel/core';
 import type { Settings } from './harness/suite';
 import { startTable, type Cell } from './harness/table';
-import { geometricMean, SIZES, speedUps, timeVariant } from './harness/timing';
+import { geometricMean, SIZES, speedUps, timeVariants } from './harness/timing';
 import { BENCH, workloadsIn, writeOptimized, writeScratch } from './harness/workloads';
 
 /** Holds WORKLOAD.RIVAL.mjs, and the workloads that miss the fast path. */
@@ -36,9 +36,8 @@ function compareRivals({ only, pureGetters }: Settings): void {
     'iterators',
   );
   for (const { name, source } of workloadsIn('fuse', only)) {
-    const before = timeVariant(source, source);
     const gain = (variant: string, generatesCode = false): number =>
-      geometricMean(speedUps(before, timeVariant(source, variant, { generatesCode })));
+      geometricMean(speedUps(...timeVariants(source, [source, variant], generatesCode)));
     printRow(
       name,
       gain(writeOptimized(source, pureGetters)),
@@ -54,7 +53,7 @@ function timeMisses({ only, pureGetters }: Settings): void {
   const printRow = startTable('speed-up off the fast path', ...SIZES.map((size) => `n=${size}`), 'mean');
   for (const name of MISSES.filter((miss) => only.test(miss))) {
     const source = join(RIVALS, `${name}.mjs`);
-    const gains = speedUps(timeVariant(source, source), timeVariant(source, writeOptimized(source, pureGetters)));
+    const gains = speedUps(...timeVariants(source, [source, writeOptimized(source, pureGetters)]));
     printRow(name, ...gains, geometricMean(gains));
   }
 }

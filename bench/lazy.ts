@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Suite } from './harness/suite';
 import { startTable } from './harness/table';
-import { geometricMean, speedUps, timeVariant } from './harness/timing';
+import { geometricMean, speedUps, timeVariants } from './harness/timing';
 import { BENCH, writeOptimized } from './harness/workloads';
 
 const VALUES = ['one-place', 'branches', 'in-a-loop'];
@@ -22,9 +22,11 @@ function compareValues(names: readonly string[], pureGetters: boolean): void {
   const printRow = startTable('a value that is always read', 'lazy / eager', 'closure / lazy');
   for (const name of names) {
     const source = pathOf(name);
-    const eager = timeVariant(source, source);
-    const lazy = timeVariant(source, writeOptimized(source, pureGetters));
-    const closure = timeVariant(source, pathOf(`${name}.closure`));
+    const [eager, lazy, closure] = timeVariants(source, [
+      source,
+      writeOptimized(source, pureGetters),
+      pathOf(`${name}.closure`),
+    ]);
     printRow(name, geometricMean(speedUps(lazy, eager)), geometricMean(speedUps(closure, lazy)));
   }
 }

@@ -5,7 +5,7 @@ import { join, parse } from 'node:path';
 import manifest from '../package.json';
 import type { Settings } from './harness/suite';
 import { startTable } from './harness/table';
-import { geometricMean, SIZES, speedUps, timeVariant } from './harness/timing';
+import { geometricMean, SIZES, speedUps, timeVariants } from './harness/timing';
 import { BENCH, scratchFolder } from './harness/workloads';
 
 const CALLERS = join(BENCH, 'libraries');
@@ -17,7 +17,7 @@ export default function libraries({ only }: Settings): void {
   const printRow = startTable('speed-up over the plain call', ...SIZES.map((size) => `n=${size}`), 'mean');
   for (const file of readdirSync(CALLERS).filter((name) => only.test(name))) {
     const source = join(CALLERS, file);
-    const gains = speedUps(timeVariant(source, source), timeVariant(source, join(built, file)));
+    const gains = speedUps(...timeVariants(source, [source, join(built, file)]));
     printRow(parse(file).name, ...gains, geometricMean(gains));
   }
 }

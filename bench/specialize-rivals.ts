@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Settings } from './harness/suite';
 import { startTable } from './harness/table';
-import { geometricMean, SIZES, speedUps, timeVariant } from './harness/timing';
+import { geometricMean, SIZES, speedUps, timeVariants } from './harness/timing';
 import { BENCH, workloadsIn, writeOptimized } from './harness/workloads';
 
 /** Holds WORKLOAD.RIVAL.mjs. */
@@ -13,10 +13,8 @@ export default function specializeRivals({ only, pureGetters }: Settings): void 
   const printRow = startTable('our speed-up over the rival', ...SIZES.map((size) => `n=${size}`), 'mean');
   for (const { name, source } of workloadsIn('specialize', only)) {
     const rivals = readdirSync(RIVALS).filter((file) => file.startsWith(`${name}.`));
-    if (rivals.length === 0) continue;
-    const ours = timeVariant(source, writeOptimized(source, pureGetters));
     for (const file of rivals) {
-      const gains = speedUps(timeVariant(source, join(RIVALS, file), { generatesCode: true }), ours);
+      const gains = speedUps(...timeVariants(source, [join(RIVALS, file), writeOptimized(source, pureGetters)], true));
       printRow(`${name}: ${file.split('.')[1]}`, ...gains, geometricMean(gains));
     }
   }

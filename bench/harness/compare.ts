@@ -1,6 +1,6 @@
 import type { Settings } from './suite';
 import { startTable } from './table';
-import { geometricMean, SIZES, speedUps, timeVariant } from './timing';
+import { geometricMean, SIZES, speedUps, timeVariants } from './timing';
 import { workloadsIn, writeOptimized } from './workloads';
 
 /** Times each workload of a folder as written, as optimised and as rewritten by hand. */
@@ -10,11 +10,10 @@ export function compareWorkloads(folder: string, { only, pureGetters }: Settings
   const sizes = SIZES.map((size) => `n=${size}`);
   const printRow = startTable('speed-up over the source', ...sizes, 'mean', 'by hand', 'share');
   const rows = workloads.map(({ name, source, reference }) => {
-    const optimized = writeOptimized(source, pureGetters);
-    const before = timeVariant(source, source);
-    const gains = speedUps(before, timeVariant(source, optimized));
+    const [before, ours, rewritten] = timeVariants(source, [source, writeOptimized(source, pureGetters), reference]);
+    const gains = speedUps(before, ours);
     const gain = geometricMean(gains);
-    const byHand = geometricMean(speedUps(before, timeVariant(source, reference)));
+    const byHand = geometricMean(speedUps(before, rewritten));
     // Beating one reference does not make up for missing another.
     const share = Math.min(1, gain / byHand);
     printRow(name, ...gains, gain, byHand, share);

@@ -2,12 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 
 export const SIZES = [10, 1000, 100_000];
-
-export interface TimingOptions {
-  readonly sizes?: readonly number[];
-  /** Lets the variant use `eval` or `new Function`. Otherwise it runs as under a Content Security Policy. */
-  readonly generatesCode?: boolean;
-}
+const ROUNDS = 3;
 
 /** Runs a script of this folder in a new process, and parses what it prints. */
 export function inOwnProcess<Result>(script: string, args: readonly string[], flags: readonly string[] = []): Result {
@@ -15,15 +10,27 @@ export function inOwnProcess<Result>(script: string, args: readonly string[], fl
 }
 
 /**
- * Milliseconds per call of the variant's `run` on the workload's `input`, for each size.
- * Throws unless the variant gives the same results as the workload.
+ * For each variant, the milliseconds per call of its `run` on the workload's `input`, at each size.
+ * The variants take turns and each keeps its best round, since a shared machine has slow spells.
+ * Throws unless every variant gives the same results as the workload.
  */
-export function timeVariant(workload: string, variant: string, options: TimingOptions = {}): number[] {
-  const { sizes = SIZES, generatesCode = false } = options;
+export function timeVariants<const Variants extends readonly string[]>(
+  workload: string,
+  variants: Variants,
+  generatesCode = false,
+): { [Index in keyof Variants]: number[] } {
   const flags = generatesCode ? [] : ['--disallow-code-generation-from-strings'];
+  const sizes = SIZES.map(String);
   // The check has a process too, so that it leaves no type feedback behind.
-  if (variant !== workload) inOwnProcess('agree.mjs', [workload, variant, ...sizes.slice(0, 2).map(String)], flags);
-  return inOwnProcess('stopwatch.mjs', [workload, variant, ...sizes.map(String)], flags);
+  for (const variant of variants) inOwnProcess('agree.mjs', [workload, variant, ...sizes.slice(0, 2)], flags);
+  const best = variants.map(() => SIZES.map(() => Infinity));
+  for (let round = 0; round < ROUNDS; round++) {
+    variants.forEach((variant, index) => {
+      const times = inOwnProcess<number[]>('stopwatch.mjs', [workload, variant, ...sizes], flags);
+      best[index] = times.map((time, size) => Math.min(time, best[index]?.[size] ?? NaN));
+    });
+  }
+  return best as { [Index in keyof Variants]: number[] };
 }
 
 /** How many times faster the second timing is, size by size. */

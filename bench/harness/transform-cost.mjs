@@ -34,13 +34,11 @@ for (let run = 0; run < Number(runs); run++) {
   times.push(performance.now() - start);
 }
 const counted = times.slice(times.length > 1 ? 1 : 0).sort((a, b) => a - b);
-const count = (status) => sites.filter((site) => site.status === status).length;
 
 console.log(
   JSON.stringify({
     milliseconds: counted[Math.floor(counted.length / 4)],
     megabytes: process.resourceUsage().maxRSS / 1024,
-    applied: count('applied'),
-    declined: count('declined'),
+    applied: sites.filter((site) => site.status === 'applied').length,
   }),
 );

@@ -12,6 +12,10 @@ const BODIES = {
   'huge repeat': "return 'ab'.repeat(1e9) + x;",
   'shared tree': 'let tree = []; for (let i = 0; i < 60; i++) tree = [tree, tree]; return JSON.stringify(tree) + x;',
   'many objects': 'const all = []; for (let i = 0; ; i++) all[i % 9e4] = Array.from({ length: 9e4 }, () => ({}));',
+  'endless unrolling': 'for (let i = n; ; i++) if (x(i)) return i;',
+  'growing state': 'return x() ? f([n, n], x) : n;',
+  'huge array': 'return new Array(1e9).fill(n).length + x;',
+  'doubling array': 'let all = [n]; for (;;) all = all.concat(all);',
   backtracking: "return /^(a+)+$/.test('a'.repeat(50) + '!') + x;",
 };
 
