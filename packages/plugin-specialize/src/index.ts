@@ -35,7 +35,7 @@ export const specialize: Pass<SpecializeOptions> = {
   },
 };
 
-function rewriteCalls({ results, liveness, deadFunctions, world }: Round, unit: Unit): RunTimeCall[] {
+function rewriteCalls({ results, liveness, dead, world }: Round, unit: Unit): RunTimeCall[] {
   const { main } = world;
   const writer = new Writer(main, world.imports);
   const runTimeCalls: RunTimeCall[] = [];
@@ -58,7 +58,7 @@ function rewriteCalls({ results, liveness, deadFunctions, world }: Round, unit: 
     if (t.isFunction(target) && !called.has(target) && !world.evaluatedFunctions.has(target))
       reportUncalled(target, main);
   }
-  for (const binding of deadFunctions) writer.remove(binding);
+  for (const binding of dead) writer.remove(binding);
   writer.commit();
   return runTimeCalls;
 }

@@ -2,7 +2,7 @@ import { constantValue, t, type Binding, type Call } from '@residuum/core';
 import type { SourceModule } from '../world/source-module';
 import type { Plan } from './plan';
 
-/** Which code goes when some calls are rewritten: their static parts, and the functions that only those reached. */
+/** Which code goes when some calls are rewritten: their static parts, and the declarations that only those reached. */
 export class Liveness {
   private readonly rewritten = new Set<t.Node>();
   private readonly kept = new Set<t.Node>();
@@ -35,8 +35,15 @@ export class Liveness {
     return this.isConsumed(node) || this.main.isInside(node, (ancestor) => this.dead.has(ancestor));
   }
 
-  /** Starts from all the functions that evaluation met, and takes out those that live code still reaches. */
-  findDeadFunctions(met: Iterable<Binding>): Binding[] {
+  /** A constant runs code, so it counts as gone only if its whole statement can go. */
+  private standsAlone({ declaration, identifier, namedInTypes }: Binding): boolean {
+    const statement = this.main.scopes.parentOf(declaration);
+    const isPlain = t.isVariableDeclarator(declaration) && declaration.id === identifier && !namedInTypes;
+    return isPlain && t.isVariableDeclaration(statement) && statement.declarations.length === 1;
+  }
+
+  /** Starts from the functions and idle constants that evaluation met, and takes out those that live code still reaches. */
+  findDead(met: Iterable<Binding>, idle: ReadonlySet<t.Node>): Binding[] {
     const { main, dead } = this;
     for (const binding of met) {
       const isOwn =
@@ -47,7 +54,8 @@ export class Liveness {
       const value = isOwn ? constantValue(binding.identifier, main.unit) : undefined;
       const isAlias =
         t.isIdentifier(value) && value !== binding.identifier && main.scopes.bindingOf(value)?.kind === 'function';
-      if (t.isFunction(value) || isAlias) dead.set(binding.declaration, binding);
+      if (t.isFunction(value) || isAlias || (isOwn && idle.has(binding.declaration) && this.standsAlone(binding)))
+        dead.set(binding.declaration, binding);
     }
     for (let again = true; again;) {
       again = false;

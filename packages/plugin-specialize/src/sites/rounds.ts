@@ -12,7 +12,7 @@ export interface Round {
   /** Each gives its call's plan, or throws what stopped it. */
   readonly results: ReadonlyMap<Candidate, () => Plan | RunTimePlan | undefined>;
   readonly liveness: Liveness;
-  readonly deadFunctions: readonly Binding[];
+  readonly dead: readonly Binding[];
   readonly world: World;
 }
 
@@ -35,15 +35,16 @@ function playRound(world: World, candidates: readonly Candidate[]): Round {
       });
     }
   }
-  const deadFunctions = liveness.findDeadFunctions(
+  const dead = liveness.findDead(
     [...world.constants.keys()].filter((key): key is Binding => 'references' in key),
+    world.idle,
   );
   checkWatches(
     world,
     (node, module, outlivesFunction) =>
       module === main && (outlivesFunction ? liveness.isConsumed(node) : liveness.isGone(node)),
   );
-  return { results, liveness, deadFunctions, world };
+  return { results, liveness, dead, world };
 }
 
 /** Plans every call, again and again, until no plan relies on an object that the output could change. */

@@ -151,18 +151,24 @@ function runSetup(world: World, module: SourceModule, { statements, bindings, en
 function runDeclaration(world: World, module: SourceModule, binding: Binding): boolean {
   const { declaration, kind, initializedFrom } = binding;
   const isVariable = declaration.type === 'VariableDeclarator';
+  let isIdle = false;
   const succeeded = declareAll(
     world,
     module,
     isVariable ? core.bindingsDeclaredBy(declaration.id, module.unit) : [binding],
     initializedFrom,
     (m, env) => {
-      if (isVariable) return declareVariable(m, env, declaration, kind);
-      hoistFunctions(m, env, [declaration]);
-      executeStatements(m, env, [declaration]);
+      if (isVariable) {
+        declareVariable(m, env, declaration, kind);
+        isIdle = binding.scope.kind === 'program' && m.size === 0 && m.residual.statics.length === 0;
+      } else {
+        hoistFunctions(m, env, [declaration]);
+        executeStatements(m, env, [declaration]);
+      }
     },
   );
   if (succeeded) world.modelled.add(declaration);
+  if (succeeded && isIdle) world.idle.add(declaration);
   return succeeded;
 }
 

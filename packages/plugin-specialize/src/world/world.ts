@@ -46,6 +46,8 @@ export class World {
   readonly constants = new Map<Binding | t.Node, { readonly value: Value } | undefined>();
   /** Declarators and statements whose whole effect on existing objects is known from evaluating them. */
   readonly modelled = new Set<t.Node>();
+  /** Top-level declarators that do nothing at run time but build their value. */
+  readonly idle = new Set<t.Node>();
   readonly evaluatedCalls = new Set<t.Node>();
   readonly evaluatedFunctions = new Set<t.Node>();
   /** Counts evaluations of calls that are to be specialised. */
