@@ -11,6 +11,7 @@ import { born } from '../machine/residualize';
 import { ABSENT, builtin, isConstant, isDynamic, type Content, type Obj, type Value } from '../machine/values';
 import { convertElement } from './host';
 import { allocating, forEachName, lastPart, type Intrinsic, type Intrinsics } from './intrinsic';
+import { linksAfterFilter } from './selections';
 import { callSelfHosted } from './self-hosted';
 
 const METHOD = 'Array.prototype.';
@@ -136,6 +137,14 @@ const withCallback: Intrinsic = (m, self, args, path) =>
     ? callSelfHosted(m, lastPart(path), [self, ...args])
     : ABSENT;
 
+const MAX_SELECTION = 32;
+
+const filter: Intrinsic = (m, self, args, path) => {
+  const isShortList = isList(m, self) && heap.lengthOf(m, self) <= MAX_SELECTION;
+  const links = isShortList && args.length === 1 && m.isFunction(args[0]) ? linksAfterFilter(m) : 0;
+  return links > 0 ? callSelfHosted(m, 'select', [self, args[0], links]) : withCallback(m, self, args, path);
+};
+
 const reduce: Intrinsic = (m, self, [callback, ...seed], path) => {
   if (!isList(m, self) || !m.isFunction(callback)) return ABSENT;
   const [step, start] = path.endsWith('Right') ? [-1, heap.lengthOf(m, self) - 1] : [1, 0];
@@ -229,11 +238,12 @@ const constructTyped: Intrinsic = (m, _, [source, ...rest], path) => {
 
 export const ARRAY_INTRINSICS: Intrinsics = {
   ...forEachName(METHOD, 'at copyWithin fill reverse shift slice splice toReversed unshift', rearrange),
-  ...forEachName(METHOD, 'every filter find findIndex findLast findLastIndex flatMap forEach map some', withCallback),
+  ...forEachName(METHOD, 'every find findIndex findLast findLastIndex flatMap forEach map some', withCallback),
   ...forEachName(METHOD, 'includes indexOf', search),
   ...forEachName(METHOD, 'reduce reduceRight', reduce),
   ...forEachName(METHOD, 'sort toSorted', sort),
   ...forEachName(METHOD, 'entries keys values', viewOf),
+  [`${METHOD}filter`]: filter,
   [`${METHOD}push`]: push,
   [`${METHOD}pop`]: pop,
   [`${METHOD}concat`]: concat,

@@ -26,6 +26,40 @@ function filter(array, callback) {
   });
   return kept;
 }
+function select(array, callback, links) {
+  const entries = [];
+  forEach(array, (item, i) => entries.push([item, !!callback(item, i, array)]));
+  return selection(entries, links);
+}
+function forEachKept(entries, callback) {
+  let i = 0;
+  for (const [item, isKept] of entries) if (isKept) callback(item, i++);
+}
+function collect(entries, callback) {
+  const results = [];
+  forEachKept(entries, (item, i) => results.push(callback(item, i)));
+  return results;
+}
+function selection(entries, links) {
+  if (links === 0) return collect(entries, (item) => item);
+  let i = 0;
+  const then = (step) => selection(map(entries, step), links - 1);
+  return {
+    map: (callback) =>
+      links === 1 ? collect(entries, callback) : then(([item, isKept]) => [isKept ? callback(item, i++) : '', isKept]),
+    filter: (callback) => then(([item, isKept]) => [item, isKept && !!callback(item, i++)]),
+    forEach: (callback) => forEachKept(entries, callback),
+    join(separator = ',') {
+      let text = '';
+      forEachKept(entries, (item, index) => (text += (index > 0 ? separator : '') + (item == null ? '' : \`\${item}\`)));
+      return text;
+    },
+    get length() {
+      forEachKept(entries, () => i++);
+      return i;
+    },
+  };
+}
 function append(results, item, depth) {
   if (depth < 1 || !Array.isArray(item)) results.push(item);
   else forEach(item, (part) => append(results, part, depth - 1));

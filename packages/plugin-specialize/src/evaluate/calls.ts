@@ -8,7 +8,7 @@ import { isBuiltin, isConstant, isDynamic, isObj, type Dynamic, type Obj, type V
 import { hasName } from '../world/existing';
 import { callMemoized } from '../world/memo-cache';
 import { constructStatically } from './classes';
-import { isConstructor } from './closures';
+import { isConstructor, suspends } from './closures';
 import { forEachPick, isPicked } from './dispatch';
 import { runGenerator } from './generators';
 import { callStatic } from './recursion';
@@ -90,7 +90,7 @@ export function callValue(m: Machine, callee: Value, self: Value, args: readonly
     return forEachPick(m, args[index] as Dynamic, (value) =>
       (isNamed && isDynamic(value) ? emitCall : callValue)(m, callee, receiver, args.with(index, value)),
     );
-  const isWorthIt = marked.length > 0 || (!node.async && !node.generator && isWorthUnfolding(m, node, operands));
+  const isWorthIt = marked.length > 0 || (!suspends(node) && isWorthUnfolding(m, node, operands));
   if (isNamed && !isWorthIt) return byName();
   return orByName(
     m,

@@ -1,5 +1,5 @@
 import { t } from '@residuum/core';
-import { createObject, isVirtual, isWritable, setOwn } from '../machine/heap';
+import { createObject, isVirtual, isWritable, setOwn, writtenKey } from '../machine/heap';
 import type { Machine } from '../machine/machine';
 import { Unsupported, type Site } from '../machine/marks';
 import { Slot } from '../machine/store';
@@ -21,11 +21,13 @@ function withThis(m: Machine, env: Env, self: Value, fn: Obj | undefined): Env {
   return { module: env.module, scope: undefined, cells: undefined, parent: env, receiver };
 }
 
-function defineField(m: Machine, env: Env, object: Value, { key, node }: Field): void {
-  const value = node.value ? evaluate(m, withThis(m, env, object, undefined), node.value, key) : undefined;
+function defineField(m: Machine, env: Env, object: Value, { key, node, method }: Field): void {
+  const initializer = node.type === 'ClassPrivateMethod' ? undefined : node.value;
+  const value = initializer ? evaluate(m, withThis(m, env, object, undefined), initializer, writtenKey(key)) : method;
   if (!isWritable(m, object))
     return isObj(object) ? m.marks.demote([object.site]) : unsupportedClass('gives another object its fields');
-  setOwn(m, object, key, value, node.type === 'ClassProperty');
+  if (node.type === 'ClassPrivateMethod') defineMember(m, object, key, node.kind, value, false);
+  else setOwn(m, object, key, value, node.type === 'ClassProperty');
 }
 
 function unsupportedClass(what: string): never {
@@ -33,7 +35,9 @@ function unsupportedClass(what: string): never {
 }
 
 export function evaluateClass(m: Machine, outer: Env, node: t.Class, name: string): Obj {
-  const env = enterScope(m, outer, outer.module.scopes.scopeOf(node));
+  const scope = outer.module.scopes.scopeOf(node);
+  const brand = scope.parent?.kind === 'program' ? undefined : { body: node.body, time: m.store.tick() };
+  const env: Env = { ...outer, scope: undefined, cells: undefined, parent: enterScope(m, outer, scope), brand };
   const parent = node.superClass ? evaluate(m, env, node.superClass) : undefined;
   const parentPrototype = isVirtual(m, parent) ? getProperty(m, parent, 'prototype') : undefined;
   if (node.superClass && !isVirtual(m, parentPrototype)) unsupportedClass('extends one that is not static');
@@ -66,7 +70,10 @@ export function evaluateClass(m: Machine, outer: Env, node: t.Class, name: strin
     if (member.static && key === 'prototype') return unsupportedClass('redefines its `prototype`');
     if (t.isFunction(member)) {
       const holder = member.static ? fn : prototype;
-      defineMember(m, holder, String(key), member.kind, evaluateFunction(m, env, member, String(key), holder), false);
+      const method = evaluateFunction(m, env, member, writtenKey(String(key)), holder);
+      if (member.type === 'ClassPrivateMethod' && !member.static)
+        fields.unshift({ key: String(key), node: member, method });
+      else defineMember(m, holder, String(key), member.kind, method, false);
     } else (member.static ? statics : fields).push({ key: String(key), node: member });
   }
   if (node.id) initializeVariable(m, env, node.id, fn);

@@ -31,10 +31,11 @@ export function evaluateFunction(m: Machine, env: Env, node: t.Function, name: s
   return bornFunction(m, fn);
 }
 
+export const suspends = (node: t.Node): boolean => t.isFunction(node) && !!(node.async || node.generator);
+
 export const isConstructor = ({ node, bound }: Closure): boolean =>
   !bound &&
-  (t.isClass(node) ||
-    ((node.type === 'FunctionDeclaration' || node.type === 'FunctionExpression') && !node.async && !node.generator));
+  (t.isClass(node) || ((node.type === 'FunctionDeclaration' || node.type === 'FunctionExpression') && !suspends(node)));
 
 /** A function's `prototype`, made when first needed but dated to the function's birth. */
 export function prototypeProperty(m: Machine, fn: Obj): Content {

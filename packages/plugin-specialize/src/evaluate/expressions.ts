@@ -162,7 +162,10 @@ export function readThis(m: Machine, env: Env): Value {
 /** A private name becomes a key that belongs to the class that declares it. */
 export function evaluateKey(m: Machine, env: Env, key: t.Node, computed: boolean | undefined): Value {
   if (key.type !== 'PrivateName') return computed || key.type !== 'Identifier' ? evaluate(m, env, key) : key.name;
-  return `\0private ${env.module.classDeclaring(key)}#${key.id.name}`;
+  const owner = env.module.classDeclaring(key);
+  let level: Env | undefined = env;
+  while (level && level.brand?.body !== owner?.body) level = level.parent;
+  return `\0private ${owner?.number} ${level?.brand?.time}#${key.id.name}`;
 }
 
 function evaluateUnary(m: Machine, env: Env, node: t.UnaryExpression): Value {
@@ -240,13 +243,15 @@ function evaluateLink(m: Machine, env: Env, node: t.Node, rest: Rest): Value {
 
 function readMember(m: Machine, env: Env, node: t.MemberExpression | t.OptionalMemberExpression, object: Value): Value {
   const key = evaluateKey(m, env, node.property, node.computed);
+  const from = m.lastRead;
   locate(m, env, node);
   const value = getProperty(m, object, key);
   if (!node.computed || t.isLiteral(node.property) || !isConstant(key)) return value;
   if (isDynamic(value) && !value.variable.named && typeof key === 'string') value.variable.named = true;
   if (typeof object === 'string' || isVirtual(m, object)) {
     m.lookups++;
-    if (typeof object === 'string' || isUnwritten(m, object)) m.firstLookup ??= { key, found: value !== undefined };
+    if (typeof object === 'string' || isUnwritten(m, object))
+      m.firstLookup ??= { key, found: value !== undefined, from };
   }
   return value;
 }

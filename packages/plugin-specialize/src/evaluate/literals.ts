@@ -4,8 +4,9 @@ import { typeOf } from '../machine/facts';
 import { createArray, createObject, isWhollyVirtual, ownKeys, setOwn } from '../machine/heap';
 import type { Machine } from '../machine/machine';
 import { Unsupported, type Site } from '../machine/marks';
+import { use } from '../machine/residual';
 import { born, builtinExpression, heldBy, residualize, residualizeForReading } from '../machine/residualize';
-import { ABSENT, isBuiltin, isConstant, isObj, type Env, type Obj, type Value } from '../machine/values';
+import { ABSENT, isBuiltin, isConstant, isDynamic, isObj, type Env, type Obj, type Value } from '../machine/values';
 import { noteEscape } from '../world/existing';
 import { hasNoSpread, isSpread, type Argument, type Spread } from './calls';
 import { defineMember, evaluateFunction } from './closures';
@@ -89,8 +90,25 @@ export function evaluateObject(m: Machine, env: Env, node: t.ObjectExpression): 
   const isStatic = parts.every((part) =>
     'proto' in part ? hasStaticProto : 'key' in part && typeof part.key === 'string',
   );
-  if (!isStatic || m.marks.dynamic.has(site)) return emitObject(m, parts);
+  if (!isStatic || m.marks.dynamic.has(site)) return extendCopy(m, parts) ?? emitObject(m, parts);
   return assemble(m, site, parts, hasStaticProto ? proto : undefined);
+}
+
+// { ...a, b: f(a.b) }  →  fields = { ...a }; fields.b = f(a.b);
+// Code stands between the copy and the literal, and spreading the copy would make a second one.
+function extendCopy(m: Machine, [first, ...rest]: readonly Part[]): Value {
+  const copy = first && 'spread' in first ? first.spread : undefined;
+  const fields = rest.flatMap((part) =>
+    'key' in part && part.kind === 'init' && typeof part.key === 'string' && !(part.key in Object.prototype)
+      ? { key: part.key, value: part.value }
+      : [],
+  );
+  if (!isDynamic(copy) || fields.length < rest.length || m.residual.count === copy.variable.order + 1) return undefined;
+  const assignments = fields.map(({ key, value }) =>
+    t.assignmentExpression('=', core.member(use(copy.variable), key), residualize(m, value)),
+  );
+  for (const assignment of assignments) m.emit(assignment, { type: core.ANY, effects: core.WRITES });
+  return copy;
 }
 
 function assemble(m: Machine, site: Site, parts: readonly Part[], proto: Obj['proto'] | undefined): Obj {

@@ -82,10 +82,14 @@ function unroll(m: Machine, node: t.Loop, pass: Pass): boolean {
 }
 
 /** The slots that said where in some static data the last pass was. */
-const countersOf = (m: Machine, { written }: ActiveLoop, before: readonly unknown[]): Slot[] =>
-  [...written].flatMap(([slot, initial], index) =>
+function countersOf(m: Machine, { written }: ActiveLoop, before: readonly unknown[]): Slot[] {
+  const alike = [...written].flatMap(([slot, initial], index) =>
     isFetchedAt(m.firstLookup, index < before.length ? before[index] : initial) ? [slot] : [],
   );
+  // A tally may happen to equal the index.
+  const read = alike.filter((slot) => slot === m.firstLookup?.from);
+  return read.length > 0 ? read : alike;
+}
 
 const isFetching = (m: Machine, loop: ActiveLoop, before: readonly unknown[] | undefined): boolean =>
   !before || countersOf(m, loop, before).length > 0 || [...loop.written.keys()].some(({ role }) => role === 'shape');

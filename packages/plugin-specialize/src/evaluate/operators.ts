@@ -17,13 +17,15 @@ import { leavesOf, mapChoice, sharpen, truthOf, typeOf } from '../machine/facts'
 import { isVirtual } from '../machine/heap';
 import type { Machine } from '../machine/machine';
 import { Unsupported } from '../machine/marks';
-import { use } from '../machine/residual';
+import { use, type Variable } from '../machine/residual';
 import { residualize, residualizeForReading, residualizeForTest } from '../machine/residualize';
 import { isConstant, isDynamic, isObj, type Choice, type Dynamic, type Obj, type Value } from '../machine/values';
 import { callValue } from './calls';
 import { getProperty, hasProperty, instanceOf } from './properties';
 
 const isStatic = (value: Value): boolean => !isDynamic(value) || value.variable.kind === 'static';
+
+const createStatics = (): Map<string, Variable> => new Map();
 
 /** Emits an operation on values. Pure work on static operands that cannot be folded runs once, at run time. */
 export function emitOn(
@@ -34,9 +36,14 @@ export function emitOn(
   hint = 'value',
 ): Dynamic {
   const once = description.effects === NONE && operands.every((operand) => isStatic(operand) && !isObj(operand));
-  const variable = once ? m.variable('static', hint, description.type) : undefined;
-  if (once) m.grow(1 / 8);
-  return m.emit(operation, description, hint, variable);
+  if (!once) return m.emit(operation, description, hint);
+  const [statics, key] = [m.table(createStatics), JSON.stringify(operation)];
+  const earlier = statics.get(key);
+  if (earlier) return m.dynamic(earlier);
+  m.grow(1 / 8);
+  const result = m.emit(operation, description, hint, m.variable('static', hint, description.type));
+  statics.set(key, result.variable);
+  return result;
 }
 
 export function checkLength(m: Machine, length: number): void {

@@ -1,10 +1,10 @@
 import { isMember, property, t, unwrap } from '@residuum/core';
-import { createArray, createObject, isWhollyVirtual, ownKeys, setOwn } from '../machine/heap';
+import { createArray, createObject, isVirtual, isWhollyVirtual, ownKeys, setOwn } from '../machine/heap';
 import { branch } from '../machine/joins';
 import type { Machine } from '../machine/machine';
 import { use } from '../machine/residual';
 import { born, residualize } from '../machine/residualize';
-import { ABSENT, isConstant, isDynamic, type Dynamic, type Env, type Value } from '../machine/values';
+import { ABSENT, isConstant, isDynamic, isObj, type Dynamic, type Env, type Value } from '../machine/values';
 import { evaluate, evaluateKey, locate, unsupported } from './expressions';
 import { cursorOf, drain } from './iteration';
 import { applyBinary } from './operators';
@@ -36,7 +36,7 @@ export function referenceTo(m: Machine, env: Env, target: t.Node, role: Role = '
     get: () => getProperty(m, object, key),
     set: (value) => setProperty(m, object, key, value, { env, node }),
     asCode: () =>
-      isDynamic(object) && !object.holds
+      (isDynamic(object) ? !object.holds : isObj(object) && !object.existing && !isVirtual(m, object))
         ? (dependsOnMode(m, env, node), memberOf(m, residualize(m, object), key))
         : undefined,
   };

@@ -16,21 +16,18 @@ import { ABSENT, isAccessor, isBuiltin, isConstant, isDynamic, isObj, isOption }
 import type { Choice, Content, Dynamic, Env, Obj, Value } from '../machine/values';
 import { hasName, noteWrite } from '../world/existing';
 import { callValue } from './calls';
-import { prototypeProperty } from './closures';
+import { prototypeProperty, suspends } from './closures';
 import { checkLength } from './operators';
 
 /** Only run time can tell. */
 const UNSETTLED = Symbol('unsettled');
-
-/** Private names are kept as keys that no program can write. */
-export const isPrivateKey = (key: Value): boolean => typeof key === 'string' && key.startsWith('\0private');
 
 export function dependsOnMode(m: Machine, env: Env, node: t.Node): void {
   m.residual.modes.add(env.module.scopes.scopeAt(node).strict ? 'strict' : 'sloppy');
 }
 
 export function memberOf(m: Machine, object: t.Expression, key: Value): t.MemberExpression {
-  if (isPrivateKey(key)) throw new Unsupported('a private member of a run-time object is used');
+  if (heap.isPrivateKey(key)) throw new Unsupported('a private member of a run-time object is used');
   return typeof key === 'string' ? member(object, key) : t.memberExpression(object, residualize(m, key), true);
 }
 
@@ -47,7 +44,9 @@ function ownProperty(m: Machine, object: Obj, key: string): Content | typeof UNS
   if (content !== ABSENT || !object.closure)
     return object.shape === 'arguments' && key === 'callee' ? UNSETTLED : content;
   if (key === 'name' && !object.closure.bound) return object.closure.name;
-  if (key === 'prototype' && 'generator' in object.closure.node && object.closure.node.generator) return UNSETTLED;
+  // These inherit from prototypes that have no global name.
+  if (/^(prototype|constructor)$/.test(key) && (object.closure.bound || suspends(object.closure.node)))
+    return UNSETTLED;
   if (key === 'prototype') return prototypeProperty(m, object);
   return key === 'length' || key === 'name' ? UNSETTLED : ABSENT;
 }
@@ -68,7 +67,7 @@ function lookUp(m: Machine, object: Obj, key: string): Content | typeof UNSETTLE
     }
     if (!heap.isVirtual(m, holder)) return UNSETTLED;
     const content = ownProperty(m, holder, key);
-    if (content !== ABSENT) return content;
+    if (content !== ABSENT || heap.isPrivateKey(key)) return content;
   }
   return ABSENT;
 }
@@ -90,7 +89,7 @@ const propertyOfEach = (m: Machine, choice: Choice, key: string): Choice | undef
   mapChoice(choice, (option) => {
     m.step();
     const isData =
-      isObj(option) && !isDynamic(option.properties.get(key)?.state) && !isObj(option.proto) && !isPrivateKey(key);
+      isObj(option) && !isDynamic(option.properties.get(key)?.state) && !isObj(option.proto) && !heap.isPrivateKey(key);
     const content = isData ? lookUp(m, option, key) : UNSETTLED;
     return content === ABSENT ? { value: undefined } : isOption(content) ? { value: content } : undefined;
   });
@@ -98,12 +97,12 @@ const propertyOfEach = (m: Machine, choice: Choice, key: string): Choice | undef
 /** `receiver` differs from `object` for `super`. */
 export function getProperty(m: Machine, object: Value, key: Value, receiver = object): Value {
   if (object === null || object === undefined)
-    m.fail(memberOf(m, residualize(m, object), isPrivateKey(key) ? 'field' : key));
+    m.fail(memberOf(m, residualize(m, object), heap.isPrivateKey(key) ? 'field' : key));
   const chosen =
     isDynamic(object) && object.choice && isConstant(key) ? propertyOfEach(m, object.choice, String(key)) : undefined;
   if (chosen) return sharpen(m, chosen.join.choose(chosen, String(key)));
   const content = isConstant(key) ? staticProperty(m, object, String(key)) : UNSETTLED;
-  if (content === UNSETTLED || (content === ABSENT && isPrivateKey(key))) {
+  if (content === UNSETTLED || (content === ABSENT && heap.isPrivateKey(key))) {
     if (receiver !== object) throw new Unsupported('`super` reaches a class that is not static');
     return emitRead(m, object, key);
   }
@@ -130,7 +129,8 @@ function setStatically(m: Machine, object: Value, key: string, value: Value): bo
   const found = lookUp(m, object, key);
   if (isAccessor(found) && found.set) return (callValue(m, found.set, object, [value]), true);
   if (found === UNSETTLED || isAccessor(found) || !heap.isWritable(m, object)) return false;
-  if (isPrivateKey(key)) return found !== ABSENT && (heap.setOwn(m, object, key, value, false), true);
+  const isMethod = isObj(found) && found.closure?.node.type === 'ClassPrivateMethod';
+  if (heap.isPrivateKey(key)) return found !== ABSENT && !isMethod && (heap.setOwn(m, object, key, value, false), true);
   const index = heap.indexOf(key);
   if (heap.isIndexed(object) && (key === 'length' || index !== undefined)) return setElement(m, object, index, value);
   if (

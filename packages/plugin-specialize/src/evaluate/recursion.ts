@@ -3,6 +3,7 @@ import type { Machine } from '../machine/machine';
 import { RESTART, Unsupported } from '../machine/marks';
 import { toDynamic } from '../machine/residualize';
 import { isDynamic, isObj, type Obj, type Value } from '../machine/values';
+import { suspends } from './closures';
 import { callSpecialization, findSpecialization, haveSameStaticParts } from './functions';
 import { activate, unfold } from './unfolding';
 
@@ -79,8 +80,11 @@ export function callStatic(m: Machine, fn: Obj, given: readonly Value[]): Value 
   if (findSpecialization(m, fn, operands)) return callSpecialization(m, fn, operands);
   const isRecursive = checkRecursion(m, fn, operands);
   if (m.size > m.limits.maxSize / 3) splitRecursionOnce(m);
-  const suspends = ('async' in node && node.async) || ('generator' in node && node.generator);
-  if (varying || suspends || (isRecursive && m.marks.splitsRecursion && operands.some(isDynamic)))
+  if (
+    varying ||
+    (fn.closure && suspends(fn.closure.node)) ||
+    (isRecursive && m.marks.splitsRecursion && operands.some(isDynamic))
+  )
     return callSpecialization(m, fn, operands);
   const [self, ...args] = operands;
   const call = { ...activate(m, { fn, self, args }), canRestart: true };

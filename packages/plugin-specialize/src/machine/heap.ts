@@ -86,7 +86,7 @@ function slotIn<K>(slots: Map<K, Slot<Content>>, object: Obj, key: K, hint: stri
 }
 
 const propertySlot = (object: Obj, key: string): Slot<Content> =>
-  slotIn(object.properties, object, key, isIndexed(object) ? 'item' : key.replace(/^\0.*#/, ''));
+  slotIn(object.properties, object, key, isIndexed(object) ? 'item' : writtenKey(key).replace('#', ''));
 
 /** Existing objects never change, so their slots are read without the store. */
 function readLayout<T>(m: Machine, object: Obj, slot: Slot<T>): T {
@@ -191,3 +191,8 @@ export function setEntry(m: Machine, collection: Obj, key: Value, content: Conte
   else if (!present) appendKey(m, entries.keys, key === 0 ? 0 : key);
   m.write(slotIn(entries.slots, collection, key, 'entry'), content);
 }
+
+/** Private names are kept as keys that no program can write. */
+export const isPrivateKey = (key: Value): boolean => typeof key === 'string' && key.startsWith('\0private');
+
+export const writtenKey = (key: string): string => key.replace(/^\0private.*#/, '#');

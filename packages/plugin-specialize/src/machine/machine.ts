@@ -84,7 +84,8 @@ export class Machine {
   forks = 0;
   /** Counts reads of static data by a computed key, and keeps the first since it was cleared. */
   lookups = 0;
-  firstLookup: { key: unknown; found: boolean } | undefined;
+  firstLookup: { key: unknown; found: boolean; from: Slot | undefined } | undefined;
+  lastRead: Slot | undefined;
   sawRecursion = false;
   /** Per-attempt tables of the modules that build on the machine. */
   private readonly tables = new Map<unknown, unknown>();
@@ -192,6 +193,7 @@ export class Machine {
 
   read<T>(slot: Slot<T>): T {
     const state = this.peek(slot);
+    this.lastRead = slot as Slot;
     if (state instanceof Conflict) return this.marks.demote(state.culprits);
     for (let body = this.context.body; body && slot.birth < body.start; body = body.outer) {
       body.reads.set(slot, state);

@@ -148,7 +148,9 @@ export interface Closure {
 
 export interface Field {
   readonly key: string;
-  readonly node: t.ClassProperty | t.ClassPrivateProperty;
+  readonly node: t.ClassProperty | t.ClassPrivateProperty | t.ClassPrivateMethod;
+  /** The function of a private method, which each instance holds itself. */
+  readonly method?: Value;
 }
 
 /** A variable of the source. A real one is a variable of the output too. */
@@ -161,6 +163,8 @@ export interface Env {
   readonly parent: Env | undefined;
   /** The nearest call that binds `this`. Missing outside the evaluated code. */
   readonly receiver: Receiver | undefined;
+  /** Each evaluation of a class in a function makes private names of its own. */
+  readonly brand?: { readonly body: t.ClassBody; readonly time: number };
 }
 
 export interface Receiver {

@@ -80,7 +80,7 @@ export class Writer {
     );
     unit.changed();
     return {
-      result: `specialised on ${plan.staticArguments.map((argument) => `\`${argument.name}\``).join(', ')} as \`${name}\``,
+      result: `specialised on ${[...new Set(plan.staticArguments.map((argument) => `\`${argument.name}\``))].join(', ')} as \`${name}\``,
       removed,
       added,
     };

@@ -3,6 +3,7 @@ import { block, type Residual } from '../machine/residual';
 import { mergeBooleanReturns } from './conditions';
 import { flatten, removeDeadValues } from './dead-code';
 import { declareVariables, nestFunctions } from './declarations';
+import { deferTexts } from './deferring';
 import { Draft, forEachList } from './draft';
 import { inlineTemporaries } from './inline';
 import { JumpTidier } from './jumps';
@@ -17,6 +18,8 @@ export function simplify(residual: Residual, entry: t.FunctionDeclaration): Draf
   const draft = new Draft(residual, block([...residual.statics, ...residual.functions, entry]));
   draft.recount();
   flatten(draft);
+  removeDeadValues(draft);
+  deferTexts(draft);
   for (let round = 0; round === 0 || (draft.changed && round < MAX_ROUNDS); round++) {
     draft.changed = false;
     draft.recount();

@@ -66,12 +66,9 @@ function restoreFunctionNames(draft: Draft, parent: t.Node): void {
     )
       return;
     const isAnonymous = name === '' && !isMethod;
-    replaceChild(
-      parent,
-      node,
-      isAnonymous
-        ? t.sequenceExpression([literal(0), node])
-        : member(t.objectExpression([asMember(name, node, !!isMethod)]), name),
-    );
+    const named = isAnonymous ? node : member(t.objectExpression([asMember(name, node, !!isMethod)]), name);
+    // As a callee, the member would get the object as its `this`.
+    const isCallee = parent.type === 'CallExpression' && parent.callee === node;
+    replaceChild(parent, node, isAnonymous || isCallee ? t.sequenceExpression([literal(0), named]) : named);
   });
 }

@@ -3,7 +3,7 @@ import type { Variable } from '../machine/residual';
 import { typeOfNode } from './conditions';
 import type { Draft } from './draft';
 
-const isText = (draft: Draft, node: t.Node): boolean =>
+export const isText = (draft: Draft, node: t.Node): boolean =>
   t.isStringLiteral(node) || t.isTemplateLiteral(node) || isSubtype(typeOfNode(draft, node), STRING);
 
 /** The operands of a chain of `+` that certainly joins strings. */

@@ -1,4 +1,5 @@
 import type { Binding } from '@residuum/core';
+import { writtenKey } from '../machine/heap';
 import type { Machine } from '../machine/machine';
 import { Slot } from '../machine/store';
 import { ABSENT, isAccessor, isConstant, isObj, type Env, type Home, type Obj } from '../machine/values';
@@ -48,12 +49,7 @@ export function prepareAdoption(m: Machine, roots: readonly Root[], ownEnv?: Env
     for (const [key, slot] of value.properties) {
       const content = isReal ? m.peek(slot) : read(slot);
       if (isAccessor(content)) [content.get, content.set].forEach((fn, index) => reach(fn, `${key}${index}`));
-      else
-        reach(
-          content,
-          key.replace(/^\0.*#/, '#'),
-          key.startsWith('\0') ? undefined : { parent: value, key, inMap: false },
-        );
+      else reach(content, writtenKey(key), key.startsWith('\0') ? undefined : { parent: value, key, inMap: false });
     }
     [...(value.entries?.slots ?? [])].forEach(([key, slot], index) => {
       const content = isReal ? m.peek(slot) : read(slot);

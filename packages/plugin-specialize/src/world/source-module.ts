@@ -12,6 +12,11 @@ import type { Env } from '../machine/values';
 
 let classCount = 0;
 
+interface Owner {
+  readonly body: t.Node;
+  readonly number: number;
+}
+
 /** A file whose code is evaluated: the one being built, one that it imports, or the self-hosted built-ins. */
 export class SourceModule {
   readonly scopes: Scopes;
@@ -21,7 +26,7 @@ export class SourceModule {
   readonly topLevel: Env = { module: this, scope: undefined, cells: undefined, parent: undefined, receiver: undefined };
   /** It reads `RegExp.$1` or the like, which only a match at run time sets. */
   readonly readsLastMatch: boolean;
-  private readonly owners = new Map<t.Node, number>();
+  private readonly owners = new Map<t.Node, Owner | undefined>();
 
   constructor(
     readonly unit: Unit,
@@ -43,20 +48,20 @@ export class SourceModule {
     return false;
   }
 
-  /** A number for the class that a private name belongs to. */
-  classDeclaring(name: t.PrivateName): number {
+  /** The class that a private name belongs to. */
+  classDeclaring(name: t.PrivateName): Owner | undefined {
     if (this.owners.size === 0) this.findOwners(this.unit.program, new Map());
-    return this.owners.get(name) ?? 0;
+    return this.owners.get(name);
   }
 
-  private findOwners(node: t.Node, outer: ReadonlyMap<string, number>): void {
-    if (node.type === 'PrivateName') this.owners.set(node, outer.get(node.id.name) ?? 0);
+  private findOwners(node: t.Node, outer: ReadonlyMap<string, Owner>): void {
+    if (node.type === 'PrivateName') this.owners.set(node, outer.get(node.id.name));
     const own =
       node.type === 'ClassBody'
         ? node.body.flatMap((member) => ('key' in member && t.isPrivateName(member.key) ? member.key.id.name : []))
         : [];
-    const number = own.length > 0 ? ++classCount : 0;
-    const visible = number ? new Map([...outer, ...own.map((name) => [name, number] as const)]) : outer;
+    const owner = own.length > 0 ? { body: node, number: ++classCount } : undefined;
+    const visible = owner ? new Map([...outer, ...own.map((name) => [name, owner] as const)]) : outer;
     forEachChild(node, (child) => this.findOwners(child, visible));
   }
 }
