@@ -17,7 +17,7 @@ export function usedImports(unit: Unit): t.ImportDeclaration[] {
 // import { a } from './a';  →  import './a'; import { a } from './a';
 // TypeScript drops an import that looks unused, and its side effects with it.
 export function keepImportEffects(unit: Unit, usedBefore: readonly t.ImportDeclaration[]): void {
-  if (usedBefore.length === 0 || !/\.[cm]?tsx?$/.test(unit.settings.filename ?? '')) return;
+  if (usedBefore.length === 0 || !unit.isTypeScript) return;
   const orphans = new Set<t.Statement>(usedBefore);
   for (const declaration of usedImports(unit)) orphans.delete(declaration);
   if (orphans.size === 0) return;

@@ -1,6 +1,7 @@
 import type { BabelFile, ConfigAPI, PluginObj } from '@babel/core';
 import type { t } from './babel';
 import { pinHeader } from './code/licences';
+import { keepTypesApart } from './code/parentheses';
 import { SourceError } from './errors';
 import { keepImportEffects, usedImports } from './imports';
 import { checkOptions, COMMON_RULES, type CommonOptions, type OptionRules } from './options';
@@ -82,7 +83,9 @@ export function pluginOfSteps(name: string, api: PluginApi, options: CommonOptio
 function runKeepingImports(unit: Unit, steps: readonly Step[]): void {
   const imports = usedImports(unit);
   for (const step of steps) step(unit);
-  if (!unit.isDamaged) keepImportEffects(unit, imports);
+  if (unit.isDamaged) return;
+  keepImportEffects(unit, imports);
+  if (unit.isTypeScript && keepTypesApart(unit.program)) unit.changed();
 }
 
 function runSteps(file: BabelFile, progress: Progress, steps: readonly Step[]): void {

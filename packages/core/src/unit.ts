@@ -70,6 +70,10 @@ export class Unit {
     this.traits = { filename: settings.filename, jsxPragmas };
   }
 
+  get isTypeScript(): boolean {
+    return /\.[cm]?tsx?$/.test(this.settings.filename ?? '');
+  }
+
   get scopes(): Scopes {
     return this.currentAnalysis().scopes;
   }

@@ -85,12 +85,14 @@ export function callValue(m: Machine, callee: Value, self: Value, args: readonly
   const iterator = node.generator && !node.async && receiver === undefined ? runGenerator(m, callee, args) : undefined;
   if (iterator) return iterator;
   const marked = positionsOf(node, env.module.annotations.on(node, 'specialize')?.names ?? []);
-  const index = marked.find((position) => isPicked(m, args[position]));
-  if (index !== undefined)
-    return forEachPick(m, args[index] as Dynamic, (value) =>
-      (isNamed && isDynamic(value) ? emitCall : callValue)(m, callee, receiver, args.with(index, value)),
-    );
-  const isWorthIt = marked.length > 0 || (!suspends(node) && isWorthUnfolding(m, node, operands));
+  const isKnownPick = (value: Value): boolean => isPicked(m, value) && !!value.choice && isRunning(m, callee);
+  const index = marked.find((position) => isPicked(m, args[position])) ?? args.findIndex(isKnownPick);
+  if (index >= 0)
+    return forEachPick(m, args[index] as Dynamic, (value) => callValue(m, callee, self, args.with(index, value)));
+  const isWorthIt =
+    marked.length > 0
+      ? m.marks.varying.has(node) || !marked.every((position) => isDynamic(args[position]))
+      : !suspends(node) && isWorthUnfolding(m, node, operands);
   if (isNamed && !isWorthIt) return byName();
   return orByName(
     m,
@@ -111,7 +113,7 @@ function isWorthUnfolding(m: Machine, node: t.Function, operands: readonly Value
   return (sizes.get(node) ?? 0) <= SMALL_FUNCTION || m.world.returnsStructure(node);
 }
 
-function isRunning(m: Machine, fn: Obj): boolean {
+export function isRunning(m: Machine, fn: Obj): boolean {
   for (let call = m.context.call; call; call = call.caller) if (call.fn === fn) return true;
   return false;
 }

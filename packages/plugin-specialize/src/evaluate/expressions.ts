@@ -29,6 +29,7 @@ import { evaluateJsx } from './jsx';
 import { evaluateArguments, evaluateArray, evaluateObject } from './literals';
 import { applyBinary, applyUnary, applyUpdate, concatenate, isNullish, toText } from './operators';
 import { bindPattern, referenceTo } from './patterns';
+import { callWithArguments } from './picks';
 import { deleteProperty, getProperty } from './properties';
 import { assignParameterProperties, functionNodeOf } from './unfolding';
 import { globalName, readVariable, receiverOf } from './variables';
@@ -220,10 +221,12 @@ function evaluateLink(m: Machine, env: Env, node: t.Node, rest: Rest): Value {
   if (head.type === 'Super') return evaluateSuper(m, env, node, rest);
   const step: Rest = (value, self) => {
     if (isMember(node)) return rest(readMember(m, env, node, value), value);
-    const args = evaluateArguments(m, env, node.arguments);
-    locateCall(m, env, node);
-    m.world.noteEvaluated(node);
-    return rest(callValue(m, value, self, args), undefined);
+    const result = callWithArguments(m, env, value, node.arguments, (args) => {
+      locateCall(m, env, node);
+      m.world.noteEvaluated(node);
+      return callValue(m, value, self, args);
+    });
+    return rest(result, undefined);
   };
   const guarded: Rest = (value, self) =>
     node.optional

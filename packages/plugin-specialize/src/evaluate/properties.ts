@@ -106,6 +106,7 @@ export function getProperty(m: Machine, object: Value, key: Value, receiver = ob
     if (receiver !== object) throw new Unsupported('`super` reaches a class that is not static');
     return emitRead(m, object, key);
   }
+  if (isAccessor(content) && !content.get && heap.isPrivateKey(key)) return emitRead(m, object, key);
   if (isAccessor(content)) return content.get ? callValue(m, content.get, receiver, []) : undefined;
   return content === ABSENT ? undefined : sharpen(m, content);
 }

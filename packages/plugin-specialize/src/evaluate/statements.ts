@@ -11,6 +11,7 @@ import { evaluateEnum } from './enums';
 import { evaluate, locate, unsupported } from './expressions';
 import { executeLoop } from './loops';
 import { bindPattern } from './patterns';
+import { executeForEachArm } from './picks';
 import { executeSwitch } from './switch';
 import { executeTry } from './try';
 import { enterScope, findCell, initializeVariable } from './variables';
@@ -71,8 +72,14 @@ function buildIfMarked(m: Machine, env: Env, node: t.FunctionDeclaration): void 
   m.onRollback(() => (fn.bornReal = undefined));
 }
 
-export const executeStatements = (m: Machine, env: Env, body: readonly t.Node[]): boolean =>
-  body.every((node) => execute(m, env, node));
+export function executeStatements(m: Machine, env: Env, body: readonly t.Node[]): boolean {
+  for (const [index, node] of body.entries()) {
+    const ends = executeForEachArm(m, env, body, index);
+    if (ends !== undefined) return ends;
+    if (!execute(m, env, node)) return false;
+  }
+  return true;
+}
 
 export function executeBlock(m: Machine, env: Env, node: t.BlockStatement | t.StaticBlock): boolean {
   const inner = enterScope(m, env, env.module.scopes.scopeOf(node));

@@ -175,11 +175,13 @@ export function ownKeys(m: Machine, object: Obj): string[] {
 export const entryKeys = (m: Machine, collection: Obj): readonly Value[] =>
   collection.entries ? keysIn(readLayout(m, collection, collection.entries.keys)) : [];
 
+const entryHint = (key: Value): string => (typeof key === 'string' && /^[a-z]\w*$/i.test(key) ? key : 'entry');
+
 export function readEntry(m: Machine, collection: Obj, key: Value): Content {
   const { entries } = collection;
   if (!entries) return ABSENT;
   if (collection.existing) return readExisting(m, collection, entries.slots.get(key), key, true);
-  return m.read(slotIn(entries.slots, collection, key, 'entry'));
+  return m.read(slotIn(entries.slots, collection, key, entryHint(key)));
 }
 
 export function setEntry(m: Machine, collection: Obj, key: Value, content: Content): void {
@@ -189,7 +191,7 @@ export function setEntry(m: Machine, collection: Obj, key: Value, content: Conte
   if (isObj(key)) key.heldSince = 0;
   if (content === ABSENT) removeKey(m, entries.keys, key === 0 ? 0 : key);
   else if (!present) appendKey(m, entries.keys, key === 0 ? 0 : key);
-  m.write(slotIn(entries.slots, collection, key, 'entry'), content);
+  m.write(slotIn(entries.slots, collection, key, entryHint(key)), content);
 }
 
 /** Private names are kept as keys that no program can write. */

@@ -6,6 +6,7 @@ import {
   THROWS,
   type Binding,
   type Description,
+  type Effects,
   type Moment,
   type Reach,
   type Type,
@@ -87,6 +88,8 @@ export class Machine {
   firstLookup: { key: unknown; found: boolean; from: Slot | undefined } | undefined;
   lastRead: Slot | undefined;
   sawRecursion = false;
+  /** Hears of each operation as it is emitted, and may throw to give up. */
+  onEmit: ((effects: Effects) => void) | undefined;
   /** Per-attempt tables of the modules that build on the machine. */
   private readonly tables = new Map<unknown, unknown>();
   private readonly journal: (() => void)[] = [];
@@ -252,6 +255,7 @@ export class Machine {
     hint = 'value',
     variable = this.variable('temporary', hint, type),
   ): Dynamic {
+    this.onEmit?.(effects);
     this.residual.effects.set(operation, effects);
     this.residual.types.set(operation, type);
     operation.loc = this.at?.loc;

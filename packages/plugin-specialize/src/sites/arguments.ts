@@ -28,6 +28,9 @@ export interface Trial<T> {
   readonly guards: readonly Binding[];
 }
 
+/** Ends a trial at its first run-time operation, since the rest could take any time. */
+const NOT_STATIC = Symbol('not static');
+
 /** Evaluates part of a call on its own, to see whether that needs any run-time code. */
 function tryStatically<T>(
   world: World,
@@ -39,16 +42,16 @@ function tryStatically<T>(
     return untilSettled(
       () => new Machine(world, marks, standpoint, false),
       (m) => {
+        m.onEmit = (effects) => {
+          if (m.forks > 0 || (effects & (READS | WRITES | VARIES)) !== 0) throw NOT_STATIC;
+        };
         const result = work(m);
         const guards = m.table(createGuards);
-        const isPure =
-          m.forks === 0 &&
-          m.risks === guards.length &&
-          [...m.residual.effects.values()].every((effects) => (effects & (READS | WRITES | VARIES)) === 0);
-        return isPure ? { result, guards } : undefined;
+        return m.forks === 0 && m.risks === guards.length ? { result, guards } : undefined;
       },
     );
   } catch (error) {
+    if (error === NOT_STATIC) return undefined;
     if (!(error instanceof Declined)) throw error;
     return error instanceof Unsupported ? undefined : error;
   }
