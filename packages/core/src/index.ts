@@ -1,4 +1,5 @@
 export * from './annotations/annotations';
+export * from './annotations/pure-marks';
 export * from './babel';
 export * from './code/copy';
 export * from './code/first-use';

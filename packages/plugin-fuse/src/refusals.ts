@@ -1,4 +1,6 @@
 import {
+  hasPureMark,
+  isInvocation,
   ARRAY,
   contains,
   Declined,
@@ -31,9 +33,6 @@ function calledName(node: t.Node): string | undefined {
 const givesIterator = (node: t.Node): boolean =>
   isCall(node) && node.arguments.length === 0 && /^(keys|values|entries)$/.test(calledName(node) ?? '');
 
-const isMarkedPure = ({ leadingComments }: t.Node): boolean =>
-  !!leadingComments?.some(({ value }) => /[#@]__PURE__/.test(value));
-
 /** Throws if a chain is to stay as it is, whatever its callbacks do. */
 export function checkChain(chain: Chain, unit: Unit): void {
   const { source, steps } = chain;
@@ -55,7 +54,7 @@ export function checkChain(chain: Chain, unit: Unit): void {
   const operands = steps.flatMap((step) => [...step.operands, callbackOf(step)?.node ?? []].flat());
   if (operands.some((operand) => contains(operand, isHookCall)))
     throw new Declined('it calls a React hook, which must stay where it is', 'Call the hook before the chain.');
-  if (steps.some(({ node }) => isMarkedPure(node))) {
+  if (steps.some(({ node }) => isInvocation(node) && hasPureMark(node, unit))) {
     throw new Declined(
       'it is marked `#__PURE__`, and a bundler could not drop a loop',
       'Remove the mark if the value is always used.',

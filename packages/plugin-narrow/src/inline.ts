@@ -1,4 +1,5 @@
 import {
+  bodyOf,
   contains,
   functionCalled,
   isConstant,
@@ -24,20 +25,13 @@ interface Helper {
   readonly params: readonly (Binding | undefined)[];
 }
 
-function bodyOf({ body }: t.Function): t.Node | undefined {
-  if (body.type !== 'BlockStatement') return unwrap(body);
-  const [only] = body.body;
-  const returned = body.body.length === 1 && body.directives.length === 0 && only?.type === 'ReturnStatement';
-  return returned && only.argument ? unwrap(only.argument) : undefined;
-}
-
 /** A function that only this file calls, and whose body is one test. */
 function helperOf(binding: Binding, { scopes, builtins }: Unit): Helper | undefined {
   const [first] = binding.references;
   if (!first || binding.exported || binding.opaque || binding.namedInTypes || binding.kind === 'self') return undefined;
   if (binding.kind === 'param') return undefined;
   const fn = functionCalled(first.node, scopes);
-  const body = fn && bodyOf(fn);
+  const body = fn && unwrap(bodyOf(fn));
   // A helper that has no place in the source is another pass's, which chose to name it.
   if (!body || !fn.loc) return undefined;
   const isTest =

@@ -1,5 +1,4 @@
-import { mustSurvive, walk, type t, type Unit } from '@residuum/core';
-import { PURE_CALL } from './pure-calls';
+import { PURE_CALL, mustSurvive, walk, type t, type Unit } from '@residuum/core';
 
 /** Besides what minifiers keep: other notices, and pragmas that speak of the whole file. */
 const NOTICE = /^[*\s]*!|@(flow|ts-nocheck)\b|copyright|SPDX-|^\/\s*<reference/i;

@@ -1,4 +1,6 @@
 import {
+  isInvocation,
+  type Invocation,
   contains,
   describe,
   FRESH,
@@ -20,7 +22,6 @@ import {
 } from '@residuum/core';
 import { obviousObstacle } from './obvious';
 import { privateStore } from './private-stores';
-import { isInvocation, type Invocation } from './pure-calls';
 
 /** A part of an ignored expression that must still run. */
 export interface Effect {

@@ -57,6 +57,12 @@ export function callMadeWith(expression: t.Node, { scopes }: Unit): Call | undef
   return call && isCall(call) && call.callee === callee ? call : undefined;
 }
 
+/** `x => e` and `x => { return e; }` both give `e`. */
+export function bodyOf({ body }: t.Function): t.Expression | t.BlockStatement {
+  const [only, other] = body.type === 'BlockStatement' && body.directives.length === 0 ? body.body : [];
+  return (!other && only?.type === 'ReturnStatement' && only.argument) || body;
+}
+
 export function returnedExpressions(fn: t.Function): t.Node[] {
   if (fn.body.type !== 'BlockStatement') return [fn.body];
   const values: t.Node[] = [];

@@ -115,9 +115,10 @@ function growsTooLarge(operator: BinaryOperator, left: Constant, right: Constant
   return bits > BIGINT_BITS;
 }
 
-/** Engines round powers differently, but agree on these. */
+/** Engines round powers differently, but agree on these. A square is a multiplication in all of them. */
 export const isExactPower = (base: Constant, exponent: Constant, power: Constant): boolean =>
   typeof power === 'bigint' ||
+  (exponent === 2 && typeof base === 'number' && power === base * base) ||
   (Number.isInteger(base) && Number.isInteger(exponent) && Number.isSafeInteger(power) && Number(exponent) >= 0);
 
 /** Gives nothing if the operation throws, grows huge or depends on the engine. */

@@ -1,4 +1,14 @@
-import { contains, functionCalled, valueParameters, t, unwrap, walk, type Binding, type Unit } from '@residuum/core';
+import {
+  bodyOf,
+  contains,
+  functionCalled,
+  valueParameters,
+  t,
+  unwrap,
+  walk,
+  type Binding,
+  type Unit,
+} from '@residuum/core';
 import type { Callback } from './model';
 
 export type FunctionLiteral = t.FunctionExpression | t.ArrowFunctionExpression;
@@ -16,12 +26,6 @@ export function isAnonymous(expression: t.Node): boolean {
   return (
     node.type === 'ArrowFunctionExpression' || ((isFunctionLiteral(node) || t.isClassExpression(node)) && !node.id)
   );
-}
-
-/** `x => e` and `x => { return e; }` both give `e`. */
-export function bodyOf({ body }: t.Function): t.Expression | t.BlockStatement {
-  const only = body.type === 'BlockStatement' && body.body.length === 1 ? body.body[0] : undefined;
-  return (only?.type === 'ReturnStatement' && only.argument) || body;
 }
 
 export function bindingsIn(patterns: readonly t.Node[], { scopes }: Unit): Binding[] {

@@ -1,4 +1,5 @@
 import {
+  bodyOf,
   ANY,
   contains,
   describe,
@@ -12,7 +13,7 @@ import {
   unwrap,
   type Unit,
 } from '@residuum/core';
-import { bindingsIn, bodyOf, functionNamedBy, isInlinable, readCallback } from './callbacks';
+import { bindingsIn, functionNamedBy, isInlinable, readCallback } from './callbacks';
 import { linkOn } from './links';
 import { seesArray, type Collection, type Range, type Source, type Step } from './model';
 

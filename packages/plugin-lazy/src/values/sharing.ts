@@ -1,5 +1,14 @@
 import { alwaysEvaluates, arePrimitives, atFirstUse, canDuplicate, childKeys, contains } from '@residuum/core';
-import { describe, footprintOf, freshnessOf, functionBehind, isCall, isConstant, isMember } from '@residuum/core';
+import {
+  describe,
+  footprintOf,
+  freshnessOf,
+  functionBehind,
+  isCall,
+  isConstant,
+  isMarkedPure,
+  isMember,
+} from '@residuum/core';
 import { isSubtype, literal, memberName, PRIMITIVE, READS, slotsOf, t, unwrap, walk } from '@residuum/core';
 import type { Binding, Footprint, StatementEdits, Unit } from '@residuum/core';
 import type { Plan } from './plan';
@@ -85,7 +94,7 @@ function unprovedNames(group: readonly Occurrence[], node: t.Expression, unit: U
   const calls = contains(node, isCall);
   if (!calls && node.type === 'BinaryExpression' && !t.isBinary(node.left) && !t.isBinary(node.right)) return undefined;
   const footprint = footprintOf([node], unit);
-  if (!onlyComputes(footprint, isMarkedPure(node, unit)) || freshnessOf(node, unit, outside(footprint)) > 0)
+  if (!onlyComputes(footprint, isExcused(node, unit)) || freshnessOf(node, unit, outside(footprint)) > 0)
     return undefined;
   const { effects } = describe(node, unit);
   if (canDuplicate(effects) && !(effects & READS)) return new Set();
@@ -122,15 +131,8 @@ function onlyComputes({ assigns, changes, deeds }: Footprint, marked: boolean): 
   return (marked || assigns.size + changes.size === 0) && [...deeds.keys()].every((deed) => allowed.includes(deed));
 }
 
-function isMarkedPure(node: t.Node, unit: Unit): boolean {
-  const hasMark = (at: t.Node | undefined): boolean =>
-    !!at?.leadingComments?.some(({ value }) => /[#@]__(PURE|NO_SIDE_EFFECTS)__/.test(value));
-  if (!isCall(node) || !onlyComputes(footprintOf(node.arguments, unit), false)) return false;
-  let declaration: t.Node | undefined = functionBehind(node.callee, unit);
-  while (declaration && !hasMark(declaration) && (t.isDeclaration(declaration) || !t.isStatement(declaration)))
-    declaration = unit.scopes.parentOf(declaration);
-  return hasMark(node) || hasMark(declaration);
-}
+const isExcused = (node: t.Node, unit: Unit): boolean =>
+  isCall(node) && isMarkedPure(node, unit) && onlyComputes(footprintOf(node.arguments, unit), false);
 
 /** Numbers expressions so that equal ones get equal numbers. */
 class Shapes {

@@ -81,16 +81,7 @@ export class Join {
   choose({ options }: Choice, hint: string): Value {
     const values = options.map((option) => (isChoice(option) ? option.join.choose(option, hint) : option));
     if (allSame(values)) return values[0];
-    const type = values.reduce<number>(
-      (all, value) => all | (isDynamic(value) ? value.variable.type : typeOf(this.m, value)),
-      NEVER,
-    );
-    return this.joined(
-      values.map((value) => joinedOperand(this.m, value)),
-      type,
-      hint,
-      values,
-    );
+    return this.joinAll(values, hint);
   }
 
   private atEach<T>(work: (arrival: Arrival, index: number) => T): T[] {
@@ -183,14 +174,19 @@ export class Join {
     const conflict = conflictIn(slot, states);
     if (conflict) return conflict;
     const values = states as Value[];
+    return this.joinAll(values, slot.hint);
+  }
+
+  private joinAll(values: readonly Value[], hint: string): Dynamic {
+    const { m } = this;
     const type = values.reduce<number>(
-      (all, value) => all | (isDynamic(value) ? value.variable.type : typeOf(this.m, value)),
+      (all, value) => all | (isDynamic(value) ? value.variable.type : typeOf(m, value)),
       NEVER,
     );
     return this.joined(
-      values.map((value) => joinedOperand(this.m, value)),
+      values.map((value) => joinedOperand(m, value)),
       type,
-      slot.hint,
+      hint,
       values,
     );
   }
