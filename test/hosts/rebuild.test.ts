@@ -93,8 +93,10 @@ const WATCHERS = {
     const config = { input: 'src/main.ts', output: { file: 'dist/main.js', format: 'cjs' }, plugins: [residuum()] };
     watch({ ...config, resolve: { alias: { '@data': data } } }).on('event', ({ code }) => code === 'END' && settled());`,
   esbuild: `
-    import { context } from 'esbuild';
+    import { context, stop } from 'esbuild';
     import residuum from 'residuum/esbuild';
+    // Left alone, esbuild's own process can outlive this one and hold its output open.
+    process.on('exit', stop);
     const plugins = [residuum(), { name: 'settled', setup: (build) => build.onEnd(settled) }];
     await (await context({ entryPoints: ['src/main.ts'], outdir: 'dist', bundle: true, plugins })).watch();`,
   "Vite's dev server": `
