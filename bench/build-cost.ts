@@ -2,7 +2,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { REAL_FILES, SITES } from './build-cost/inputs';
-import { costOf, type Cost } from './harness/cost';
+import { costOf, costsInTurns, type Cost } from './harness/cost';
 import type { Settings } from './harness/suite';
 import { startTable } from './harness/table';
 import { BENCH, writeScratch } from './harness/workloads';
@@ -10,27 +10,31 @@ import { BENCH, writeScratch } from './harness/workloads';
 const SITE_COUNTS = [500, 5000] as const;
 const [MIN_RUNS, MAX_RUNS] = [3, 40];
 /** Small files run more often, until about this much source has gone through. */
-const BYTES_PER_MEASUREMENT = 4e6;
+const BYTES_PER_MEASUREMENT = 2e6;
 
 const whole = (value: number): string => value.toFixed(0);
 const matching = <T>(only: RegExp, table: Record<string, T>) =>
   Object.entries(table).filter(([name]) => only.test(name));
 
 function realFiles(only: RegExp): void {
-  const ratios = ['time', 'memory', 'time beside preset-react', 'preset-env time', 'preset-env memory'];
+  const ratios = ['time', 'memory', 'time beside preset-react'];
   const printRow = startTable('against Babel with no plugin', 'kB', 'Babel ms', 'Babel MB', 'sites', ...ratios);
   for (const name of REAL_FILES.filter((file) => only.test(file))) {
     const file = join(BENCH, '../node_modules', name);
     const { size } = statSync(file);
     const runs =
       size > BYTES_PER_MEASUREMENT ? 1 : Math.min(MAX_RUNS, MIN_RUNS + Math.floor(BYTES_PER_MEASUREMENT / size));
-    const bare = costOf(file, 'none', runs);
-    const ours = costOf(file, 'residuum', runs);
-    const relative = (cost: Cost) => [cost.milliseconds / bare.milliseconds, cost.megabytes / bare.megabytes];
-    const facts = [size / 1000, bare.milliseconds, bare.megabytes, ours.applied].map(whole);
+    const [bare, ours] = costsInTurns(file, 'none', 'residuum', runs);
     // Another plugin needs Babel's scopes rebuilt and its walk run, which Residuum alone does not.
-    const beside = costOf(file, 'residuum and react', runs).milliseconds / costOf(file, 'react', runs).milliseconds;
-    printRow(name, ...facts, ...relative(ours), beside, ...relative(costOf(file, 'preset-env', runs)));
+    const [react, both] = costsInTurns(file, 'react', 'residuum and react', runs);
+    const facts = [size / 1000, bare.milliseconds, bare.megabytes, ours.applied].map(whole);
+    printRow(
+      name,
+      ...facts,
+      ours.milliseconds / bare.milliseconds,
+      ours.megabytes / bare.megabytes,
+      both.milliseconds / react.milliseconds,
+    );
   }
 }
 

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 
 export const SIZES = [10, 1000, 100_000];
-const ROUNDS = 3;
+export const ROUNDS = 3;
 
 /** Runs a script of this folder in a new process, and parses what it prints. */
 export function inOwnProcess<Result>(script: string, args: readonly string[], flags: readonly string[] = []): Result {

@@ -9,7 +9,6 @@ const SETUPS = {
   residuum: { presets: [residuum] },
   react: { presets: ['@babel/preset-react'] },
   'residuum and react': { presets: [residuum, '@babel/preset-react'] },
-  'preset-env': { presets: [['@babel/preset-env', { targets: 'chrome 60', modules: false }]] },
 };
 
 const [filename, setup, runs] = process.argv.slice(2);
