@@ -86,14 +86,15 @@ function reportUncalled(fn: t.Function, main: SourceModule): void {
   const isShared =
     binding?.exported ||
     [fn, ...(binding?.references ?? []).map(({ node }) => node)].some((node) => main.isInside(node, exportsIt));
-  const isMethod = methodNameOf(fn, main) !== undefined;
-  if (isShared) return;
+  const isMethod = t.isClassPrivateMethod(fn) || methodNameOf(fn, main) !== undefined;
+  if (isShared && !t.isClassPrivateMethod(fn)) return;
   main.unit.declined(
     placeOf(fn),
     isMethod
       ? {
           reason: 'no call certainly reaches this method',
-          remedy: 'Call it on a constant that other code cannot change, or make it a function.',
+          remedy:
+            'Call a public method of a top-level class or object on `this` or on a constant, or make it a function.',
         }
       : { reason: 'this file has no call of the function by its name', remedy: 'Call it directly, or export it.' },
   );

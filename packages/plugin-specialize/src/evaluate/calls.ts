@@ -10,6 +10,7 @@ import { callMemoized } from '../world/memo-cache';
 import { constructStatically } from './classes';
 import { isConstructor, suspends } from './closures';
 import { forEachPick, isPicked } from './dispatch';
+import { callExpected, methodExpectedAs } from './expected-method';
 import { runGenerator } from './generators';
 import { callStatic } from './recursion';
 
@@ -70,6 +71,8 @@ export function callValue(m: Machine, callee: Value, self: Value, args: readonly
   if (isBuiltin(callee)) return callBuiltin(m, callee.path, self, args);
   if (isPicked(m, callee) && callee.holds?.every((fn) => fn.closure))
     return forEachPick(m, callee, (fn) => callValue(m, fn, self, args));
+  const expected = self === undefined ? undefined : methodExpectedAs(m, callee);
+  if (expected && hasNoSpread(args) && !args.every(isDynamic)) return callExpected(m, expected, callee, self, args);
   const closure = isObj(callee) ? callee.closure : undefined;
   if (closure?.bound) return callValue(m, closure.bound.target, closure.bound.self, [...closure.bound.args, ...args]);
   if (!isObj(callee) || !closure || t.isClass(closure.node)) return emitCall(m, callee, self, args);

@@ -7,6 +7,7 @@ import type { SourceModule } from '../world/source-module';
 import type { World } from '../world/world';
 import { splitArgument, tryCallee, type Passed, type Split } from './arguments';
 import type { Candidate } from './candidates';
+import { closureOfMethod, methodBehind, receiverAndMethod, type Method } from './methods';
 import { place, type Placement } from './placement';
 import { constantResult, residualFunction, type Residue } from './residual-function';
 
@@ -14,6 +15,8 @@ import { constantResult, residualFunction, type Residue } from './residual-funct
 export interface Plan extends Residue, Placement {
   readonly kind: 'static';
   readonly fn: t.Function;
+  /** Set if the residual function checks at run time that the call reached this method. */
+  readonly method: Method | undefined;
   readonly passed: readonly Passed[];
   /** The arguments from the first spread on. */
   readonly spread: readonly t.Node[];
@@ -79,8 +82,10 @@ export function planCall(world: World, candidate: Candidate): Plan | RunTimePlan
     reach: isAnnotated ? 'packages' : 'project',
   };
   const callee = tryCallee(world, standpoint, call);
-  const closure = isObj(callee?.result) ? callee.result.closure : undefined;
-  if (!callee || !closure || !t.isFunction(closure.node)) {
+  const known = isObj(callee?.result) ? callee.result.closure : undefined;
+  const method = known || call.arguments.some((node) => t.isSpreadElement(node)) ? undefined : methodBehind(call, main);
+  const closure = method ? closureOfMethod(method, main) : known;
+  if (!closure || !t.isFunction(closure.node)) {
     const refusal = refuseCallee(candidate, main);
     if (refusal) throw refusal;
     return undefined;
@@ -124,11 +129,12 @@ export function planCall(world: World, candidate: Candidate): Plan | RunTimePlan
     );
   }
   const spread = call.arguments.slice(written.length);
-  let passed = [...callee.guards.map((guard) => ({ guard })), ...splits.flatMap((split) => split.passed)];
+  const first = method ? receiverAndMethod(call) : (callee?.guards ?? []).map((guard) => ({ guard }));
+  let passed = [...first, ...splits.flatMap((split) => split.passed)];
   // With nothing to happen in between, the residual function can do those reads itself.
-  if (spread.length === 0 && passed.every((part) => 'guard' in part || isInert(part.node, main)))
+  if (!method && spread.length === 0 && passed.every((part) => 'guard' in part || isInert(part.node, main)))
     passed = passed.filter((part) => 'node' in part);
-  const residue = residualFunction(world, standpoint, call, passed);
+  const residue = residualFunction(world, standpoint, call, passed, method);
   const constant = spread.length === 0 ? constantResult(residue) : undefined;
   const staticArguments = staticAt.map((index) => ({ node: written[index], name: parameterHint(fn, index) }));
   const { callee: name } = call;
@@ -138,6 +144,7 @@ export function planCall(world: World, candidate: Candidate): Plan | RunTimePlan
     ...residue,
     ...place(residue, call, main),
     fn,
+    method,
     passed,
     spread,
     moment: standpoint.moment,

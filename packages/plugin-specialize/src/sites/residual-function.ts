@@ -1,5 +1,7 @@
 import { literal, SHARED_ARRAY, t, valueParameters, type Call } from '@residuum/core';
 import { callValue } from '../evaluate/calls';
+import { createClosure } from '../evaluate/closures';
+import { callExpected, createExpectation } from '../evaluate/expected-method';
 import { evaluate } from '../evaluate/expressions';
 import { parameter, parameterHint } from '../evaluate/functions';
 import { callStatic } from '../evaluate/recursion';
@@ -16,6 +18,7 @@ import { callMemoized } from '../world/memo-cache';
 import { createGuarded } from '../world/outer';
 import type { World } from '../world/world';
 import { evaluateCallee, type Passed } from './arguments';
+import { closureOfMethod, originalOf, type Method } from './methods';
 
 export interface Residue {
   readonly draft: Draft;
@@ -69,8 +72,23 @@ function evaluateCall(m: Machine, call: Call, params: t.FunctionDeclaration['par
   return (callMemoized(m, callee, args) ?? { value: callStatic(m, callee, [receiver, ...args]) }).value;
 }
 
+function evaluateMethodCall(m: Machine, call: Call, method: Method, [self, found]: readonly Value[]): Value {
+  const args = call.arguments.map((argument) => evaluate(m, m.module.topLevel, argument));
+  const fn = createClosure(m, closureOfMethod(method, m.module));
+  const expected = { fn, key: method.key, original: originalOf(method, m.module) };
+  m.table(createExpectation).method = expected;
+  Object.assign(m, { at: call, call });
+  return callExpected(m, expected, found, self, args);
+}
+
 /** The function that does what is left of a call, given the parts that the caller evaluates. */
-export function residualFunction(world: World, standpoint: Standpoint, call: Call, passed: readonly Passed[]): Residue {
+export function residualFunction(
+  world: World,
+  standpoint: Standpoint,
+  call: Call,
+  passed: readonly Passed[],
+  method: Method | undefined,
+): Residue {
   const marks = new Marks();
   return untilSettled(
     () => new Machine(world, marks, standpoint, false),
@@ -87,7 +105,10 @@ export function residualFunction(world: World, standpoint: Standpoint, call: Cal
       m.residual.noteFunction(entry, 0);
       m.into(m.code, () => {
         m.context = { ...m.context, exits: { kind: 'return', join: undefined, outer: undefined } };
-        return leave(m, { kind: 'return', value: evaluateCall(m, call, entry.params) });
+        const value = method
+          ? evaluateMethodCall(m, call, method, [...given.values()])
+          : evaluateCall(m, call, entry.params);
+        return leave(m, { kind: 'return', value });
       });
       commitExposures(m);
       return withoutForwarding({ draft: simplify(m.residual, entry), entry });

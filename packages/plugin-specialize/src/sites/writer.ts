@@ -5,6 +5,7 @@ import type { Variable } from '../machine/residual';
 import { nameVariables } from '../tidy/naming';
 import type { Imports } from '../world/imports';
 import type { SourceModule } from '../world/source-module';
+import { declareOriginal } from './methods';
 import type { Plan } from './plan';
 
 const id = t.identifier;
@@ -49,6 +50,7 @@ function nameFor({ functionName, staticArguments: [first] }: Plan): string {
 export class Writer {
   private readonly edits: StatementEdits;
   private readonly written = new Map<core.Scope, Map<string, string>>();
+  private readonly keptMethods = new Set<t.Node>();
   private readonly replacements: [Call, t.Expression][] = [];
 
   constructor(
@@ -68,6 +70,10 @@ export class Writer {
     }
     const added: t.Node[] = [call];
     const name = this.nameOf(plan, added);
+    if (plan.method && !this.keptMethods.has(plan.fn)) {
+      this.keptMethods.add(plan.fn);
+      this.edits.after(plan.method.owner.declaration, declareOriginal(plan.method, this.main));
+    }
     const passed = plan.passed.map((part) => ('node' in part ? part.node : id(part.guard.name)));
     Object.assign(call, {
       callee: core.locatedAt(call.callee, id(name)),
