@@ -52,11 +52,14 @@ export function readEach(
   });
 }
 
-/** Not a for-of loop, which Babel's `iterableIsArray` would turn into a counting one. */
+/**
+ * Not a for-of loop, which Babel's `iterableIsArray` would turn into a counting one.
+ * With `next` called in a single place, the engine allocates no result object.
+ */
 export function drain(iterator: string, sink: Sink, space: Workspace): Code {
   const step = space.name('step');
   const body = sink.item(expression`${step}.value`);
-  return code`for (let ${step} = ${iterator}.next(); !${step}.done; ${step} = ${iterator}.next()) { ${body} }`;
+  return code`for (let ${step}; !(${step} = ${iterator}.next()).done; ) { ${body} }`;
 }
 
 /** The length is read once, as the built-ins do. */

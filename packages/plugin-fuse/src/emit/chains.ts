@@ -64,7 +64,8 @@ export function weaveChain(plan: Plan, head: string, around: Inliner, outlet?: S
 const guardOf = ({ source, steps: [first] }: Chain): Routine =>
   source.kind === 'collection' ? iterationGuardFor(source.method) : guardFor((first as Step).name);
 
-// Array.prototype.every.call(orders, (order) => usesNativeMap(order.lines))
+// usesNativeEvery(orders) && orders.every((order) => usesNativeMap(order.lines))
+// The engine inlines this call, but not one through `Array.prototype.every.call`.
 function guardAhead(inner: Chain, { segments }: Plan, head: string, around: Inliner): t.Expression {
   const { space } = around;
   const planned = segments[0]?.steps[0] as PlannedStep;
@@ -73,7 +74,8 @@ function guardAhead(inner: Chain, { segments }: Plan, head: string, around: Inli
   const receiver = around.enter(planned, [t.identifier(element)], out).copy(inner.source.node);
   const test = space.call(guardOf(inner), receiver);
   const body = out.length > 0 ? t.blockStatement([...out, t.returnStatement(test)]) : test;
-  return expression`Array.prototype.every.call(${head}, ${t.arrowFunctionExpression([t.identifier(element)], body)})`;
+  const callback = t.arrowFunctionExpression([t.identifier(element)], body);
+  return expression`${space.call(guardFor('every'), t.identifier(head))} && ${head}.every(${callback})`;
 }
 
 /** `if (usesNativeMap(items)) { loops } else { the chain as written }` */

@@ -46,10 +46,10 @@ export const CONCAT_ITEMS: Routine = {
   body: `return Array.isArray(value) && ${HAS_NO_SPREAD_FLAG} ? value : [].concat(value);`,
 };
 
-/** The second shift tells the engine that the loop's bound is an integer. */
+/** `| 0` tells the engine that the loop's bound is a small integer, which an unsigned shift does not. */
 const lengthRoutine = (name: string, made: string): Routine => ({
   name,
-  body: `return typeof value === 'number' && value >>> 0 === value ? value >>> 0 : ${made}.length;`,
+  body: `return typeof value === 'number' && (value & 0x7fffffff) === value ? value | 0 : ${made}.length;`,
 });
 
 /** The engine itself says what a negative, fractional or other odd length means. */
