@@ -59,11 +59,14 @@ const fold: Intrinsic = (m, self, args, path) => {
   return fromHost(m, result);
 };
 
+const CALL_COST = 8;
+
 function evaluateBuiltin(m: Machine, path: string, self: Value, args: readonly Argument[]): Value | typeof ABSENT {
   intrinsics ??= new Map(
     Object.entries({ ...ARRAY_INTRINSICS, ...COLLECTION_INTRINSICS, ...OBJECT_INTRINSICS, ...REGEXP_INTRINSICS }),
   );
   if (!hasNoSpread(args)) return ABSENT;
+  m.step(CALL_COST);
   const intrinsic = intrinsics.get(path);
   const result = intrinsic ? intrinsic(m, self, args, path) : ABSENT;
   return result === ABSENT ? fold(m, self, args, path) : result;

@@ -15,6 +15,8 @@ import { ABSENT, builtin, isConstant, type Content, type Value } from '../machin
 /** Stands for a value that the compiler's engine cannot be given. */
 export const NOT_DATA = Symbol('not data');
 
+const COPY_COST = 6;
+
 /** A copy of a tree of plain data, for a built-in that only reads it. */
 export function toHost(m: Machine, value: Content, depth = 0): unknown {
   if (isConstant(value)) return value;
@@ -25,6 +27,7 @@ export function toHost(m: Machine, value: Content, depth = 0): unknown {
     !value.isPrototype &&
     (value.proto === null || value.proto === builtin('Object.prototype'));
   if (!isArray && !isPlain) return NOT_DATA;
+  m.step(COPY_COST);
   const copy: object = isArray
     ? new Array<unknown>(elementsOf(m, value).length)
     : value.proto
