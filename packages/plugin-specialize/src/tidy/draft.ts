@@ -45,14 +45,13 @@ export class Draft {
         this.jumps.set(node.label.name, this.jumpsTo(node.label.name) + sign);
       }
       if (node.type !== 'AssignmentExpression' && node.type !== 'UpdateExpression') return;
-      const target = node.type === 'UpdateExpression' ? node.argument : node.left;
-      const assigned = node.operator === '=' ? this.residual.variableOf(target) : undefined;
+      const assigned = node.operator === '=' ? this.residual.variableOf(node.left) : undefined;
       if (assigned)
         Object.assign(this.of(assigned), {
           uses: this.of(assigned).uses - sign,
           definitions: this.of(assigned).definitions + sign,
         });
-      else for (const each of this.boundBy(target)) this.of(each).definitions += sign * MANY;
+      else for (const each of this.writtenBy(node)) this.of(each).definitions += sign * MANY;
     });
   }
 
@@ -64,6 +63,12 @@ export class Draft {
 
   boundBy(target: t.Node): Variable[] {
     return Object.values(t.getBindingIdentifiers(target)).flatMap((id) => this.residual.variableOf(id) ?? []);
+  }
+
+  /** The variables that the node itself assigns or updates. */
+  writtenBy(node: t.Node): Variable[] {
+    if (node.type === 'UpdateExpression') return this.boundBy(node.argument);
+    return node.type === 'AssignmentExpression' ? this.boundBy(node.left) : [];
   }
 
   /** The statement as an assignment to a variable that the output itself declares. */

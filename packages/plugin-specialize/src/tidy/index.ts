@@ -4,6 +4,7 @@ import { mergeBooleanReturns } from './conditions';
 import { flatten, removeDeadValues } from './dead-code';
 import { declareVariables, nestFunctions } from './declarations';
 import { deferTexts } from './deferring';
+import { groupIntoSwitches } from './dispatch';
 import { Draft, forEachList } from './draft';
 import { inlineTemporaries } from './inline';
 import { JumpTidier } from './jumps';
@@ -38,6 +39,8 @@ export function simplify(residual: Residual, entry: t.FunctionDeclaration): Draf
 export function finish(draft: Draft): void {
   draft.recount();
   forEachList(draft.root, (list) => mergeBooleanReturns(draft, list));
+  forEachList(draft.root, (list) => groupIntoSwitches(draft, list));
+  draft.recount();
   extractUpdates(draft);
   new JumpTidier(draft, true).run();
   extractTests(draft);
