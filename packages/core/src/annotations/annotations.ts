@@ -27,7 +27,6 @@ export class Annotations {
 
   constructor(file: t.File) {
     const tagged = (file.comments ?? [])
-      .filter((comment) => comment.value.includes('@'))
       .map((comment) => ({ comment, tags: parseTags(comment) }))
       .filter(({ tags }) => tags.length > 0);
     this.place(file.program, tagged);

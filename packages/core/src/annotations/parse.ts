@@ -14,6 +14,9 @@ export interface Tag {
 
 const TAKES_NAMES: readonly AnnotationKind[] = ['specialize', 'lazy'];
 const NAME = /^[\p{ID_Start}$_][\p{ID_Continue}$\u200c\u200d]*$/u;
+/** Even a misspelled annotation has its first letter. */
+const MAY_HOLD_ANNOTATION = new RegExp(`@[${ANNOTATION_KINDS.map((kind) => kind[0]).join('')}]`, 'i');
+const TEXT_OF_LINE = /[^\s*][^\r\n]*/g;
 const TAG = /(?<=^|\s)@([^\s]+)(.*?)(?=\s@|$)/g;
 /** What follows a dash or a colon explains the annotation. */
 const EXPLANATION = /(^|\s)(--?|–|—)(\s.*)?$/;
@@ -22,6 +25,7 @@ const isKind = (word: string): word is AnnotationKind => (ANNOTATION_KINDS as re
 
 /** Short words are close to too many real tags, so they count only where the comment holds nothing else. */
 function misspelledKind(word: string, alone: boolean): AnnotationKind | undefined {
+  if (!alone && !/^s.{7}/i.test(word)) return undefined;
   const sorted = (text: string): string => [...text].sort().join('');
   const lower = word.toLowerCase().replace(/[:(].*$/, '');
   return ANNOTATION_KINDS.find((kind) => {
@@ -49,11 +53,12 @@ function parseNames(kind: AnnotationKind, text: string, comment: t.Comment): str
 
 /** The annotations in a comment. Each starts a line of it or follows another, so prose can mention one. */
 export function parseTags(comment: t.Comment): Tag[] {
+  if (!MAY_HOLD_ANNOTATION.test(comment.value)) return [];
   const isDoc = comment.type === 'CommentBlock' && comment.value.startsWith('*');
-  const lines = comment.value.split(/[\r\n]+/).map((line) => line.replace(/^[\s*]+/, '').trimEnd());
-  const found = lines.filter((line) => line.startsWith('@')).flatMap((line) => [...line.matchAll(TAG)]);
+  const lines = comment.value.match(TEXT_OF_LINE) ?? [];
+  const found = lines.filter((line) => line.startsWith('@')).flatMap((line) => [...line.trimEnd().matchAll(TAG)]);
   const hasOtherTags = found.some(([, word = '']) => !isKind(word));
-  const alone = found.length === 1 && lines.filter(Boolean).length === 1;
+  const alone = found.length === 1 && lines.length === 1;
   return found.flatMap(([, word = '', rest = '']) => {
     if (!isKind(word)) {
       const meant = misspelledKind(word, alone);

@@ -18,12 +18,10 @@ export function copyTree<N extends t.Node>(
     if (replacement) return replacement;
     // Babel prints a comment object once, so each copy needs its own.
     const marks = original.leadingComments?.filter(isPureMark).map(({ type, value }) => ({ type, value }));
-    const twin = {
-      ...original,
-      leadingComments: marks,
-      trailingComments: undefined,
-      innerComments: undefined,
-    } as t.Node;
+    // A spread with further properties takes the engine's slow path on this many shapes.
+    const twin: t.Node = Object.assign({}, original);
+    twin.leadingComments = marks;
+    twin.trailingComments = twin.innerComments = undefined;
     if (original.extra) twin.extra = { ...original.extra };
     const slots = slotsOf(twin);
     for (const key of childKeys(original)) {

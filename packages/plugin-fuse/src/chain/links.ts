@@ -114,7 +114,9 @@ function readCollector(object: t.Expression, last: t.Node, unit: Unit): Step | u
   const node = unit.scopes.parentOf(last);
   if ((node?.type !== 'CallExpression' && node?.type !== 'NewExpression') || node.arguments.at(-1) !== last)
     return undefined;
-  const name = `${node.type === 'NewExpression' ? 'new ' : ''}${unit.builtins.pathOf(node.callee)}`;
+  const path = unit.builtins.pathOf(node.callee);
+  if (path === undefined) return undefined;
+  const name = node.type === 'NewExpression' ? `new ${path}` : path;
   const isSpread = last.type === 'SpreadElement';
   const kind = COLLECTORS[isSpread ? `...${name}` : name];
   const operands = node.arguments.slice(0, -1) as t.Expression[];
