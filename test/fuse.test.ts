@@ -134,6 +134,14 @@ describe('the output', () => {
     );
   });
 
+  test('assigns no outer variable where React Compiler would skip the function for it', () => {
+    const chain = 'rows.filter((row) => row.on).forEach((row) => show(row));';
+    expect(fuse(`export function print(rows) { ${chain} }`).code).toContain('bufferRoom');
+    expect(fuse(`export function useRows(rows) { useTheme(); ${chain} }`).code).not.toContain('bufferRoom');
+    const component = `export function Rows({ rows }) { ${chain} return <hr />; }`;
+    expect(fuse(component, { filename: 'input.jsx' }).code).not.toContain('bufferRoom');
+  });
+
   test('has a bounded number of copies of a nested callback', () => {
     const nested = ['a', 'b', 'c'].reduce(
       (inner, x) => `${x}.concat(more).map((${x}) => ${inner}).join()`,

@@ -1,4 +1,5 @@
 import {
+  declare,
   Declined,
   forEachChild,
   isMember,
@@ -111,8 +112,8 @@ export function rewrite(plan: Plan, unit: Unit, placement: Placement, runtime: R
     .join('');
   const added = placement.replace(top, { name: `${name}Loop`, head, origins, build });
   for (const declaration of constants.values()) placement.remove(declaration);
-  return {
-    removed: [top, ...constants.values()],
-    added: [...added, ...[...space.routines].flatMap((one) => runtime.declare(one, placement))],
-  };
+  const variables = space.fileVariables.map((one) => declare('var', t.identifier(one)));
+  for (const variable of variables) placement.declareAtTopLevel(variable);
+  const routines = [...space.routines].flatMap((one) => runtime.declare(one, placement));
+  return { removed: [top, ...constants.values()], added: [...added, ...variables, ...routines] };
 }

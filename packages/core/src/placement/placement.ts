@@ -47,7 +47,7 @@ export class Placement {
   readonly isGlobalScript: boolean;
   private readonly edits: StatementEdits;
   private readonly replacements = new Map<t.Node, t.Node>();
-  private readonly functions: t.Statement[] = [];
+  private readonly hoisted: t.Statement[] = [];
   private readonly successors = new Map<t.Node, Map<t.Node, t.Statement | undefined>>();
 
   constructor(private readonly unit: Unit) {
@@ -82,15 +82,15 @@ export class Placement {
     this.edits.replace(statement, () => []);
   }
 
-  /** A function declaration is hoisted, so it works even before the module's body has started. */
-  declareFunction(declaration: t.FunctionDeclaration): void {
-    this.functions.push(declaration);
+  /** For a function or a bare `var`, which is hoisted, and so works even before the module's body has started. */
+  declareAtTopLevel(declaration: t.FunctionDeclaration | t.VariableDeclaration): void {
+    this.hoisted.push(declaration);
   }
 
   commit(): void {
     for (const [node, replacement] of this.replacements) this.unit.replace(node, replacement);
     this.edits.commit();
-    for (const declaration of this.functions) this.unit.program.body.push(declaration);
+    for (const declaration of this.hoisted) this.unit.program.body.push(declaration);
   }
 
   private replaceStatement(statement: t.Statement, replacement: t.Statement): t.Statement {
@@ -139,7 +139,7 @@ export class Placement {
       : t.callExpression(t.identifier(id), args);
     const declaration = locatedAt(node, t.functionDeclaration(t.identifier(id), params, body));
     this.replacements.set(node, locatedAt(node, call));
-    this.declareFunction(declaration);
+    this.declareAtTopLevel(declaration);
     return [call, declaration];
   }
 }

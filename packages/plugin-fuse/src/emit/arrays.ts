@@ -70,6 +70,8 @@ export const lengthOf = ({ name, count }: Items, space: Workspace, out: Code): s
 export interface Buffer {
   readonly items: Items;
   readonly sink: Sink;
+  /** Runs once it is full. */
+  readonly finish?: Code;
 }
 
 export interface Demand {
@@ -89,23 +91,37 @@ export function pushOnto(name: string): Sink {
   return { item: (value) => code`${name}.push(${value});`, hole: () => code`${name}.length++;` };
 }
 
-/** Room for all of a long input would cost more than the loop, if a filter keeps little of it. */
-const FIRST_ROOM = 4096;
+function createList(hint: string, sparse: boolean, space: Workspace, out: Code): Buffer {
+  const name = space.hold(t.arrayExpression([]), hint, out);
+  return { items: { name, sparse, isPrivate: true }, sink: pushOnto(name) };
+}
 
-/** For an unknown number of elements, without holes, that only a later loop reads. */
-function createScratch(hint: string, bound: string, spare: Items | undefined, space: Workspace, out: Code): Buffer {
-  const room = (): t.Expression => literal(FIRST_ROOM);
-  const array = (length: string | t.Expression): t.Expression => expression`new ${space.global('Array')}(${length})`;
-  // Node 20 runs two allocations faster than one with a choice for its argument.
-  const name =
-    spare?.name ?? space.hold(expression`${bound} < ${room()} ? ${array(bound)} : ${array(room())}`, hint, out);
+function overwrite({ name }: Items, space: Workspace, out: Code): Buffer {
   const count = space.name('count');
   out.push(...code`let ${count} = 0;`);
-  const item: Sink['item'] = (value) => [
-    ...(spare ? [] : code`if (${count} === ${room()}) ${name}.length = ${bound};`),
-    ...code`${name}[${count}++] = ${value};`,
-  ];
+  const item: Sink['item'] = (value) => code`${name}[${count}++] = ${value};`;
   return { items: { name, sparse: false, isPrivate: true, count }, sink: { item } };
+}
+
+/**
+ * For an unknown number of elements, without holes, that only a later loop reads. Growing from nothing is slow if a
+ * filter keeps much, and room for the whole input if it keeps little, so it starts a little above its last size.
+ */
+function createScratch(hint: string, space: Workspace, out: Code): Buffer {
+  const room = space.fileVariable('bufferRoom');
+  if (!room) return createList(hint, false, space, out);
+  const name = space.hold(expression`new ${space.global('Array')}(${room} | 0)`, hint, out);
+  const count = space.name('count');
+  out.push(...code`let ${count} = 0;`);
+  const item: Sink['item'] = (value) => {
+    const body: Code = [];
+    const held = space.hold(value, 'item', body);
+    // A store past the end would halve the speed of all the others.
+    const store = code`if (${count} < ${name}.length) { ${name}[${count}] = ${held}; } else { ${name}.push(${held}); }`;
+    return [...body, ...store, ...code`${count}++;`];
+  };
+  const finish = code`${room} = ${count} + (${count} >> 2);`;
+  return { items: { name, sparse: false, isPrivate: true, count }, sink: { item }, finish };
 }
 
 /** Declarations go to `out`, some of them only once the sink is used. */
@@ -115,11 +131,8 @@ export function createBuffer(
   out: Code,
 ): Buffer {
   // Shortening an array is a call into the engine, which costs more than growing a small one.
-  if (!bound || (!isFull && (isKept || sparse))) {
-    const name = space.hold(t.arrayExpression([]), hint, out);
-    return { items: { name, sparse, isPrivate: true }, sink: pushOnto(name) };
-  }
-  if (!isFull) return createScratch(hint, bound, spare, space, out);
+  if (!bound || (!isFull && (isKept || sparse))) return createList(hint, sparse, space, out);
+  if (!isFull) return spare ? overwrite(spare, space, out) : createScratch(hint, space, out);
   const name = spare?.name ?? space.hold(expression`new ${space.global('Array')}(${bound})`, hint, out);
   let count: string | undefined;
   const counter = (): string => {

@@ -81,7 +81,7 @@ export class Runtime {
     if (name === undefined || this.declared.has(name)) return [];
     const declaration = t.functionDeclaration(t.identifier(name), [t.identifier('value')], bodyOf(routine));
     this.declared.add(name);
-    placement.declareFunction(declaration);
+    placement.declareAtTopLevel(declaration);
     return [declaration];
   }
 }

@@ -129,7 +129,7 @@ export class Weaver {
     const loops = end ? frame.stoppable(producer, end.sink) : producer(sink as Sink);
     if (check && rest) loops.push(...this.resume(check, rest, sink, frame));
     const finish = this.resumed ? [] : (end?.finish?.() ?? []);
-    out.push(...(this.resumed ? [] : frame.setup), ...before, ...loops, ...finish);
+    out.push(...(this.resumed ? [] : frame.setup), ...before, ...loops, ...finish, ...(buffer?.finish ?? []));
     return buffer?.items ?? end?.result;
   }
 

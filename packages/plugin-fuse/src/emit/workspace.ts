@@ -1,5 +1,6 @@
 import {
   Declined,
+  isHookCall,
   literal,
   member,
   Names,
@@ -33,6 +34,9 @@ function renamedIn({ source, steps }: Chain, unit: Unit): Binding[] {
   ];
 }
 
+/** React Compiler skips a component or a hook that assigns an outer variable. */
+const mayHoldComponents = ({ scopes }: Unit): boolean => scopes.hasJsx || scopes.calls.some(isHookCall);
+
 /** `const f = () => {}` would name the function, and `(0, () => {})` does not. */
 export const unnamed = (value: t.Expression): t.Expression =>
   isAnonymous(value) ? t.sequenceExpression([literal(0), value]) : value;
@@ -40,6 +44,7 @@ export const unnamed = (value: t.Expression): t.Expression =>
 /** The names and values of the code for one site. */
 export class Workspace {
   readonly routines = new Set<Routine>();
+  readonly fileVariables: string[] = [];
   private readonly scope: Scope;
   private readonly names: Names;
   private readonly labels = new Names();
@@ -82,6 +87,16 @@ export class Workspace {
   constantName(hint: string): string {
     const name = this.name(hint);
     this.constants.add(name);
+    return name;
+  }
+
+  /** A variable that lasts from one run of the site to the next, if this file can have one. */
+  fileVariable(hint: string): string | undefined {
+    if (this.placement.isGlobalScript || this.unit.derived(mayHoldComponents)) return undefined;
+    const name = this.unit.names.fresh(hint);
+    if (this.names.has(name)) return this.fileVariable(hint);
+    this.names.reserve(name);
+    this.fileVariables.push(name);
     return name;
   }
 
