@@ -1,7 +1,7 @@
 import { t } from '@residuum/core';
 import type { Step } from '../chain/model';
 import { lengthOf, readEach, type Span } from './arrays';
-import { code, expression, unindexed, when, type Code, type Sink } from './code';
+import { code, expression, unindexed, type Code, type Sink } from './code';
 import type { Inliner } from './inliner';
 import { CONCAT_ITEMS } from './runtime';
 import type { Workspace } from './workspace';
@@ -20,26 +20,16 @@ export interface Skip {
 export const partsFor = (step: Step, inliner: Inliner, out: Code): string[] =>
   step.operands.map((operand) => inliner.name(operand, 'part', out));
 
-function from(start: string, next: Sink, space: Workspace): Sink {
-  const ifPast = (index: string | undefined, body: Code): Code =>
-    body.length > 0 ? when(expression`${index as string} >= ${start}`, body) : [];
-  return {
-    item(value, index) {
-      const out: Code = [];
-      const item = t.identifier(space.hold(value, 'item', out));
-      return [...out, ...ifPast(index, next.item(item))];
-    },
-    hole: (index) => ifPast(index, next.hole?.() ?? []),
-  };
-}
+const READ_AND_DROP: Sink = { item: (value) => [t.expressionStatement(value)] };
 
 /** The loop over one of the arrays that `concat` joins. */
 export function readPart(read: Read, length: string, next: Sink, space: Workspace, skip?: Skip, isLast = false): Code {
-  const loop = skip?.mustRead
-    ? read({ length }, from(skip.name, next, space))
-    : read({ length, start: skip?.name }, unindexed(next));
-  if (!skip || isLast) return loop;
-  return [...loop, ...code`${skip.name} = ${skip.name} > ${length} ? ${skip.name} - ${length} : 0;`];
+  if (!skip) return read({ length }, unindexed(next));
+  const out: Code = [];
+  const start = space.hold(expression`${skip.name} < ${length} ? ${skip.name} : ${length}`, 'skipped', out);
+  if (skip.mustRead) out.push(...read({ length: start }, READ_AND_DROP));
+  out.push(...read({ length, start }, unindexed(next)));
+  return isLast ? out : [...out, ...code`${skip.name} -= ${start};`];
 }
 
 /** The loops over the arguments of `concat`. */
