@@ -7,9 +7,9 @@ import { startTable, type Cell } from './harness/table';
 import { geometricMean, SIZES, speedUps, timeVariants } from './harness/timing';
 import { BENCH, workloadsIn, writeOptimized, writeScratch } from './harness/workloads';
 
-/** Holds WORKLOAD.RIVAL.mjs, and the workloads that miss the fast path. */
+/** Holds WORKLOAD.RIVAL.mjs, and the workloads that miss the fast path or gain least on it. */
 const RIVALS = join(BENCH, 'rivals/fuse');
-const MISSES = ['typed-array', 'subclass', 'failed-check'];
+const MISSES = ['typed-array', 'subclass', 'failed-check', 'selective-filter'];
 const HAS_ITERATOR_HELPERS = 'toArray' in [].values();
 
 function writeWithPlugin(filename: string, plugin: string): string {
@@ -50,7 +50,7 @@ function compareRivals({ only, pureGetters }: Settings): void {
 }
 
 function timeMisses({ only, pureGetters }: Settings): void {
-  const printRow = startTable('speed-up off the fast path', ...SIZES.map((size) => `n=${size}`), 'mean');
+  const printRow = startTable('speed-up in the worst cases', ...SIZES.map((size) => `n=${size}`), 'mean');
   for (const name of MISSES.filter((miss) => only.test(miss))) {
     const source = join(RIVALS, `${name}.mjs`);
     const gains = speedUps(...timeVariants(source, [source, writeOptimized(source, pureGetters)]));
