@@ -38,6 +38,7 @@ export * from './scopes/initialization';
 export * from './scopes/model';
 export * from './scopes/scopes';
 export * from './scopes/syntax';
+export * from './sorted';
 export * from './suggest';
 export * from './types';
 export * from './unit';

@@ -4,6 +4,8 @@ import type { t } from './babel';
 const SHIFT = 2;
 const LONGEST_CHAIN = 12;
 
+const overflows = (chain: number, length: number): boolean => chain === 0 || length === LONGEST_CHAIN;
+
 /**
  * A `Map` for tables with an entry for most nodes of a file. It files a node under its `start`, which must not
  * change, so it needs no hashing and a walk stays in the processor's cache. Generated nodes go to a real `Map`.
@@ -21,10 +23,12 @@ export class NodeMap<Value> {
   }
 
   get(node: t.Node): Value | undefined {
-    for (let entry = this.chains[this.chainOf(node)]; entry; entry = this.earlier[entry]) {
+    const chain = this.chainOf(node);
+    let length = 0;
+    for (let entry = this.chains[chain]; entry; entry = this.earlier[entry], length++) {
       if (this.nodes[entry] === node) return this.values[entry];
     }
-    return this.others.size > 0 ? this.others.get(node) : undefined;
+    return overflows(chain, length) ? this.others.get(node) : undefined;
   }
 
   set(node: t.Node, value: Value | undefined): void {
@@ -34,7 +38,7 @@ export class NodeMap<Value> {
     for (let entry: number | undefined = latest; entry; entry = this.earlier[entry], length++) {
       if (this.nodes[entry] === node) return void (this.values[entry] = value);
     }
-    if (chain === 0 || length === LONGEST_CHAIN) return void this.others.set(node, value);
+    if (overflows(chain, length)) return void this.others.set(node, value);
     this.chains[chain] = this.nodes.push(node) - 1;
     this.values.push(value);
     this.earlier.push(latest);

@@ -42,10 +42,13 @@ function gainsMeaning(folder: Folder, replacement: t.Node, place: t.Node, use: U
   return operator === 'delete' || !reference?.binding || reference.dynamic || node.name === 'eval';
 }
 
-// (true && object.method)()  →  (0, object.method)(), which has no `this` either.
 function foldChild(folder: Folder, child: t.Node, use: Use): t.Node {
   const folded = foldExpression(folder, child, use);
-  if (folded === child) return child;
+  return folded === child ? child : fitted(folder, folded, child, use);
+}
+
+// (true && object.method)()  →  (0, object.method)(), which has no `this` either.
+function fitted(folder: Folder, folded: t.Node, child: t.Node, use: Use): t.Node {
   folder.keepLicences([child], () => folded);
   if (!gainsMeaning(folder, folded, child, use)) return folded;
   return t.sequenceExpression([t.numericLiteral(0), folded as t.Expression]);
@@ -68,28 +71,32 @@ function isPlain(node: t.Node): boolean {
   }
 }
 
-function foldSlot(folder: Folder, parent: t.Node, key: string, own: Use): void {
-  const slots = slotsOf(parent);
-  const slot = slots[key];
-  if (!slot) return;
-  if (Array.isArray(slot)) {
-    if (slot === statementListOf(parent)) return foldList(folder, parent, key);
-    for (let index = 0; index < slot.length; index++) {
-      const child = slot[index];
-      const folded = child && !isPlain(child) && foldChild(folder, child, 'value');
-      if (folded && folded !== child) folder.later(() => (slot[index] = folded));
-    }
-    return;
+function foldElements(folder: Folder, list: (t.Node | null)[]): void {
+  for (let index = 0; index < list.length; index++) {
+    const child = list[index];
+    const folded = child && !isPlain(child) && foldChild(folder, child, 'value');
+    if (folded && folded !== child) folder.later(elementSetter(list, index, folded));
   }
+}
+
+// The edits are made apart from the walk, where a closure would cost an allocation at every node.
+const elementSetter = (list: (t.Node | null)[], index: number, folded: t.Node) => () => (list[index] = folded);
+
+const slotSetter = (parent: t.Node, key: string, folded: t.Node) => () => {
+  slotsOf(parent)[key] = key === 'alternate' && t.isBlockStatement(folded) && folded.body.length === 0 ? null : folded;
+  if (parent.type === 'ObjectProperty' && parent.shorthand) keepShorthandHonest(parent);
+};
+
+function foldSlot(folder: Folder, parent: t.Node, key: string, own: Use): void {
+  const slot = slotsOf(parent)[key];
+  if (!slot) return;
+  if (Array.isArray(slot))
+    return slot === statementListOf(parent) ? foldList(folder, parent, key) : foldElements(folder, slot);
   if (isPlain(slot)) return;
   const isBody =
     (key === 'body' || parent.type === 'IfStatement') && slot.type !== 'BlockStatement' && t.isStatement(slot);
   const folded = isBody ? foldBody(folder, slot) : foldChild(folder, slot, useOf(parent, key, own));
-  if (folded === slot) return;
-  folder.later(() => {
-    slots[key] = key === 'alternate' && t.isBlockStatement(folded) && folded.body.length === 0 ? null : folded;
-    if (parent.type === 'ObjectProperty' && parent.shorthand) keepShorthandHonest(parent);
-  });
+  if (folded !== slot) folder.later(slotSetter(parent, key, folded));
 }
 
 const OWNERS: ReadonlySet<string> = new Set([

@@ -1,4 +1,4 @@
-import { PURE_CALL, mustSurvive, walk, type t, type Unit } from '@residuum/core';
+import { firstAtLeast, PURE_CALL, mustSurvive, walk, type t, type Unit } from '@residuum/core';
 
 /** Besides what minifiers keep: other notices, and pragmas that speak of the whole file. */
 const NOTICE = /^[*\s]*!|@(flow|ts-nocheck)\b|copyright|SPDX-|^\/\s*<reference/i;
@@ -27,12 +27,13 @@ export function passComments(node: t.Node, first: t.Node, last: t.Node): void {
 export function rescueComments({ file, program }: Unit): void {
   const lost = new Set(file.comments?.filter(survives));
   if (lost.size === 0) return;
-  walk(program, ({ leadingComments, innerComments, trailingComments }) => {
+  const starts = [...lost].map(({ start }) => start ?? 0);
+  walk(program, ({ leadingComments, innerComments, trailingComments, start, end }) => {
     if (leadingComments || innerComments || trailingComments) {
       for (const comment of [leadingComments, innerComments, trailingComments].flat())
         if (comment) lost.delete(comment);
     }
-    return lost.size > 0;
+    return lost.size > 0 && (starts[firstAtLeast(starts, start ?? 0)] ?? Infinity) < (end ?? Infinity);
   });
   const first = program.directives[0] ?? program.body[0];
   if (lost.size === 0) return;

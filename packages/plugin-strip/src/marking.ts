@@ -82,19 +82,24 @@ export class Marker {
       }
       case 'StringLiteral':
       case 'NumericLiteral':
+      case 'BooleanLiteral':
+      case 'NullLiteral':
       case 'ThisExpression':
       case 'TSTypeAnnotation':
       case 'ImportDeclaration':
         return;
+      case 'BinaryExpression':
+      case 'LogicalExpression':
+      case 'AssignmentExpression':
+        this.visit(node.left);
+        return this.visit(node.right);
       case 'MemberExpression':
         this.visit(node.object);
         return node.computed ? this.visit(node.property) : undefined;
       case 'CallExpression':
         return this.call(node);
       case 'SequenceExpression':
-        return node.expressions.forEach((part, index, all) =>
-          index < all.length - 1 ? this.operand(part) : this.visit(part),
-        );
+        return this.sequence(node);
       case 'UnaryExpression':
         return node.operator === 'void' && node.argument.type !== 'NumericLiteral'
           ? this.operand(node.argument)
@@ -109,6 +114,10 @@ export class Marker {
         return forEachChild(node, this.visit);
     }
   };
+
+  private sequence({ expressions }: t.SequenceExpression): void {
+    expressions.forEach((part, index) => (index < expressions.length - 1 ? this.operand(part) : this.visit(part)));
+  }
 
   private call(node: t.CallExpression): void {
     const unused = unusedArguments(node, this.unit);
@@ -206,18 +215,8 @@ export class Marker {
         return this.definition(node, region);
       case 'BlockStatement':
         return this.block(node, region);
-      case 'IfStatement': {
-        // if (a()) { 1; }  →  a();
-        const branch = this.offer(
-          node,
-          'a branch that does nothing',
-          region,
-          () => this.residue.of(node.test),
-          () => this.visit(node.test),
-        );
-        this.statement(node.consequent, branch);
-        return node.alternate ? this.statement(node.alternate, branch) : undefined;
-      }
+      case 'IfStatement':
+        return this.branch(node, region);
       case 'SwitchStatement':
         return this.switch(node, region);
       case 'ForStatement':
@@ -233,6 +232,14 @@ export class Marker {
     this.liveness.keep(region);
     this.visit(node);
   };
+
+  // if (a()) { 1; }  →  a();
+  private branch(node: t.IfStatement, region: Region): void {
+    const [reduce, visit] = [() => this.residue.of(node.test), () => this.visit(node.test)];
+    const branch = this.offer(node, 'a branch that does nothing', region, reduce, visit);
+    this.statement(node.consequent, branch);
+    if (node.alternate) this.statement(node.alternate, branch);
+  }
 
   private block(node: t.BlockStatement, region: Region): void {
     if (node.body.length === 0 || !statementListOf(this.unit.scopes.parentOf(node))) return this.list(node, region);

@@ -112,6 +112,10 @@ export class Residue {
       case 'FunctionExpression':
       case 'ArrowFunctionExpression':
         return [];
+      case 'Identifier': {
+        const reference = this.unit.scopes.referenceOf(node);
+        return reference && this.unit.scopes.isSafeToRead(reference) ? [] : undefined;
+      }
       // a(), 1, b();  →  a(); b();
       case 'SequenceExpression': {
         const parts = node.expressions.map((part) => this.of(part));

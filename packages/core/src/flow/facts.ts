@@ -41,6 +41,8 @@ const SINGLE_VALUES: readonly (readonly [Type, Constant])[] = [
   [EMPTY_STRING, ''],
 ];
 
+const SOLE_VALUES = new Map(SINGLE_VALUES.map(([type, value]) => [type, { value }]));
+
 function create(type: Type, only: Fact['only'], except: Fact['except'], proxyFree: boolean, origin?: Origin): Fact {
   const listed = type & OPEN ? only?.filter((value) => typeOfConstant(value) & type) : NO_VALUES;
   const open = listed?.reduce<Type>((all, value) => all | typeOfConstant(value), NEVER) ?? OPEN;
@@ -82,8 +84,7 @@ export const withOrigin = (fact: Fact, origin: Origin | undefined): Fact =>
 export function soleValue({ type, only }: Fact): { readonly value: Constant } | undefined {
   if (type & (type - 1)) return undefined;
   if (type & OPEN) return only?.length === 1 ? { value: only[0] } : undefined;
-  const single = SINGLE_VALUES.find(([bit]) => bit === type);
-  return single && { value: single[1] };
+  return SOLE_VALUES.get(type);
 }
 
 export const allows = ({ type, only, except }: Fact, value: Constant): boolean =>
@@ -112,18 +113,31 @@ export function without(fact: Fact, constant: Constant): Fact {
   return create(fact.type, only, [...fact.except, constant], fact.proxyFree, fact.origin);
 }
 
+function answersAll(fact: Fact, values: readonly Constant[], answer: boolean): boolean {
+  for (const value of values) if (allows(fact, value) !== answer) return false;
+  return true;
+}
+
+/** The values that both facts allow, or that both rule out. */
+const agreedOn = (a: Fact, b: Fact, values: readonly Constant[], answer: boolean): Constant[] =>
+  values.filter((value) => allows(a, value) === answer && allows(b, value) === answer);
+
+const union = (a: readonly Constant[], b: readonly Constant[]): readonly Constant[] =>
+  a.length === 0 ? b : b.length === 0 ? a : [...new Set([...a, ...b])];
+
 /** Whether `b` adds nothing to what `a` says about a value, its origin aside. */
 const isWithin = (a: Fact, b: Fact): boolean =>
   isSubtype(a.type, b.type) &&
   (a.proxyFree || !b.proxyFree) &&
-  (a.only ? a.only.every((value) => allows(b, value)) : !b.only && b.except.every((value) => !allows(a, value)));
+  (a.only ? answersAll(b, a.only, true) : !b.only && answersAll(a, b.except, false));
 
 /** Both hold. The origin is that of the first. */
 export function meet(a: Fact, b: Fact): Fact {
   if (a === b || isWithin(a, b)) return a;
   if (isWithin(b, a)) return withOrigin(b, a.origin);
-  const only = (a.only ?? b.only)?.filter((value) => allows(a, value) && allows(b, value));
-  return create(a.type & b.type, only, [...new Set([...a.except, ...b.except])], a.proxyFree || b.proxyFree, a.origin);
+  const listed = a.only ?? b.only;
+  const only = listed && agreedOn(a, b, listed, true);
+  return create(a.type & b.type, only, union(a.except, b.except), a.proxyFree || b.proxyFree, a.origin);
 }
 
 /** Either holds. */
@@ -133,7 +147,7 @@ export function join(a: Fact, b: Fact): Fact {
   const origin = a.origin === b.origin ? a.origin : undefined;
   if (isWithin(b, a)) return withOrigin(a, origin);
   if (isWithin(a, b)) return withOrigin(b, origin);
-  const only = a.only && b.only && [...new Set([...a.only, ...b.only])];
-  const except = [...new Set([...a.except, ...b.except])].filter((value) => !allows(a, value) && !allows(b, value));
+  const only = a.only && b.only && union(a.only, b.only);
+  const except = agreedOn(a, b, union(a.except, b.except), false);
   return create(a.type | b.type, only, except, a.proxyFree && b.proxyFree, origin);
 }

@@ -8,6 +8,8 @@ import { soleValue, without } from './facts';
 import { PRESENT, refine, splitOnIdentity, type Branches } from './refine';
 import { Junction, merge, type State } from './state';
 
+const NO_LABELS: readonly string[] = [];
+
 /** Walks a whole function, class field, static block or program. */
 export function walkBody(analysis: Analysis): void {
   const { node } = analysis.fn;
@@ -47,7 +49,7 @@ function statements(analysis: Analysis, body: readonly t.Statement[]): void {
   }
 }
 
-export function statement(analysis: Analysis, node: t.Node, labels: readonly string[] = []): void {
+export function statement(analysis: Analysis, node: t.Node, labels = NO_LABELS): void {
   const { variables } = analysis;
   if (!variables.state) return;
   switch (node.type) {
@@ -73,18 +75,16 @@ export function statement(analysis: Analysis, node: t.Node, labels: readonly str
     case 'BreakStatement':
     case 'ContinueStatement':
       return jump(analysis, node);
-    case 'LabeledStatement': {
-      const own = [...labels, node.label.name];
-      return breakable(analysis, 'label', [node.label.name], () => statement(analysis, node.body, own));
-    }
+    case 'LabeledStatement':
+      return breakable(analysis, node, 'label', labels);
     case 'WhileStatement':
     case 'DoWhileStatement':
     case 'ForStatement':
     case 'ForInStatement':
     case 'ForOfStatement':
-      return breakable(analysis, 'loop', labels, (target) => loop(analysis, node, target));
+      return breakable(analysis, node, 'loop', labels);
     case 'SwitchStatement':
-      return breakable(analysis, 'switch', [], () => switchStatement(analysis, node));
+      return breakable(analysis, node, 'switch', labels);
     case 'TryStatement':
       return tryStatement(analysis, node);
     case 'WithStatement':
@@ -109,14 +109,17 @@ export function statement(analysis: Analysis, node: t.Node, labels: readonly str
 
 function breakable(
   analysis: Analysis,
+  node: t.LabeledStatement | t.Loop | t.SwitchStatement,
   kind: JumpTarget['kind'],
-  labels: readonly string[],
-  walkInside: (target: JumpTarget) => void,
+  labelsAround: readonly string[],
 ): void {
   const { frames, variables } = analysis;
+  const labels = node.type === 'LabeledStatement' ? [node.label.name] : kind === 'loop' ? labelsAround : NO_LABELS;
   const target = { kind, labels, breaks: new Junction(), continues: new Junction() };
   frames.push(target);
-  walkInside(target);
+  if (node.type === 'LabeledStatement') statement(analysis, node.body, [...labelsAround, ...labels]);
+  else if (node.type === 'SwitchStatement') switchStatement(analysis, node);
+  else loop(analysis, node, target);
   frames.pop();
   variables.state = merge(variables.state, target.breaks.state);
 }

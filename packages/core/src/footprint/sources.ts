@@ -41,7 +41,7 @@ export const valueParameters = ({ params }: t.Function): t.Function['params'] =>
 
 export const bindingsDeclaredBy = (node: t.Node, { scopes }: Unit): Binding[] => {
   const own = node.type === 'Identifier' ? [node] : Object.values(t.getOuterBindingIdentifiers(node));
-  return own.flatMap((id) => scopes.bindingOf(id) ?? []);
+  return own.map((id) => scopes.bindingOf(id)).filter((binding) => binding !== undefined);
 };
 
 /** The places in a call of the parameters that declare some names. */

@@ -246,14 +246,8 @@ export class Collector extends Recorder {
       case 'SwitchCase':
         this.optional(node.test, node);
         return this.statements(node.consequent, node);
-      case 'CatchClause': {
-        const depth = this.open.length;
-        const scope = this.enter('block', node);
-        if (node.param) this.pattern(node.param, node, (id) => void this.declare(id, 'catch', node));
-        this.closeBranch(depth, scope);
-        this.visit(node.body, node);
-        return this.leave();
-      }
+      case 'CatchClause':
+        return this.catchClause(node);
       case 'WithStatement':
         this.visit(node.object, node);
         this.enter('block', node).dynamic = true;
@@ -300,6 +294,15 @@ export class Collector extends Recorder {
         return this.moduleOrTypeScript(node);
     }
   };
+
+  private catchClause(node: t.CatchClause): void {
+    const depth = this.open.length;
+    const scope = this.enter('block', node);
+    if (node.param) this.pattern(node.param, node, (id) => void this.declare(id, 'catch', node));
+    this.closeBranch(depth, scope);
+    this.visit(node.body, node);
+    this.leave();
+  }
 
   private assignment(node: t.AssignmentExpression): void {
     if (node.operator === '=' && node.left.type === 'Identifier') {

@@ -1,4 +1,5 @@
 import type { t } from '../babel';
+import { firstAtLeast } from '../sorted';
 import { LAST_ORDER, type Binding, type Scope } from './model';
 import type { Records } from './records';
 
@@ -7,16 +8,7 @@ type Writable<T> = { -readonly [Key in keyof T]: T[Key] };
 /** Gives the entries of a sorted list whose orders lie in a range, by the orders that they have now. */
 function rangesOf<Entry>(list: readonly Entry[], orderOf: (entry: Entry) => number) {
   const orders = list.map(orderOf);
-  const firstFrom = (order: number): number => {
-    let low = 0;
-    for (let high = orders.length; low < high;) {
-      const middle = (low + high) >> 1;
-      if ((orders[middle] ?? order) < order) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  };
-  return (start: number, end: number): Entry[] => list.slice(firstFrom(start), firstFrom(end));
+  return (start: number, end: number): Entry[] => list.slice(firstAtLeast(orders, start), firstAtLeast(orders, end));
 }
 
 /** An arrow marks the function around it when it uses `this` or `arguments`, and only a walk would do so again. */
