@@ -138,8 +138,19 @@ test.each([...core.PRIMITIVES])('%s does what its row says', (name, row) => {
 });
 
 test('nothing that depends on the locale, the clock or an approximation folds', () => {
-  const risky = /locale|^(new )?Date($|\.(?!UTC))|random|Math\.(a?(sin|cos|tan)|exp|log|pow|cbrt|hypot)/i;
+  const risky = /locale|^(new )?Date($|\.(?!UTC))|random|Math\.(a?(sin|cos|tan)|exp|log|cbrt|hypot)/i;
   expect([...core.PRIMITIVES].filter(([name, row]) => row.folds && risky.test(name))).toEqual([]);
+});
+
+test('Math.pow folds only where the power is exact', () => {
+  const folds = (...args: unknown[]) => core.PRIMITIVES.get('Math.pow')?.foldsFor?.(undefined, args);
+  expect([folds(2, 10), folds(1.5, 2), folds(2, 0.5), folds(10, -1), folds(3, 40)]).toEqual([
+    true,
+    true,
+    false,
+    false,
+    false,
+  ]);
 });
 
 test.each([...core.BUILTIN_VALUES])('%s has its type', (path, type) => {

@@ -16,6 +16,10 @@ const BODIES = {
   'growing state': 'return x() ? f([n, n], x) : n;',
   'huge array': 'return new Array(1e9).fill(n).length + x;',
   'doubling array': 'let all = [n]; for (;;) all = all.concat(all);',
+  'nested callbacks':
+    'return Array.from({ length: 4e3 }, (_, i) => Array.from({ length: 4e3 }, (_, j) => i + j)[i])[x];',
+  'typed tables':
+    'const row = (i) => Uint8Array.from({ length: 4e3 }, (_, j) => i + j); return row(n).map((i) => row(i)[i])[x];',
   backtracking: "return /^(a+)+$/.test('a'.repeat(50) + '!') + x;",
 };
 

@@ -1,4 +1,4 @@
-import { Declined, Placement, type Annotation, type Outcome, type t, type Unit } from '@residuum/core';
+import { Declined, isCall, Placement, type Annotation, type Outcome, type t, type Unit } from '@residuum/core';
 import { ChainReader } from './chain/chains';
 import { callbackOf, rootOf, type Chain } from './chain/model';
 import { withInnerChains } from './chain/yields';
@@ -55,7 +55,7 @@ export class Round {
       annotationAround(a, unit)?.kind === annotationAround(b, unit)?.kind;
     const reader = new ChainReader(unit, placement, agree);
     for (const call of unit.scopes.calls) {
-      const chain = reader.startingAt(call);
+      const chain = isCall(call) ? reader.startingAt(call) : undefined;
       if (chain?.steps.some((step) => step.kind !== 'forOf' && callbackOf(step))) this.visit(chain, call, placement);
     }
     placement.commit();

@@ -2,9 +2,10 @@ import { bindingOfFunction, contains, Declined, t, type Pass, type Place, type U
 import { hoistInvariantWork, type RunTimeCall } from './hoisting';
 import { listed } from './hoisting/work';
 import { DEFAULT_LIMITS, LIMIT_RULES, type Limits } from './limits';
-import { findCandidates, methodNameOf, type Candidate } from './sites/candidates';
+import { findCandidates, findTagged, methodNameOf, type Candidate } from './sites/candidates';
 import type { RunTimePlan } from './sites/plan';
 import { planAll, type Round } from './sites/rounds';
+import { withTagsAsCalls } from './sites/tags';
 import { Writer } from './sites/writer';
 import { Imports } from './world/imports';
 import { SourceModule } from './world/source-module';
@@ -25,10 +26,11 @@ export const specialize: Pass<SpecializeOptions> = {
     if (unit.annotations.all('specialize').length === 0 && !unit.settings.modules) return;
     const main = new SourceModule(unit, unit.settings.filename ?? '');
     const imports = new Imports(main);
-    const candidates = findCandidates(main, imports);
     const given = Object.entries(options).filter(([, value]) => value !== undefined);
-    const round = planAll(main, imports, { ...DEFAULT_LIMITS, ...Object.fromEntries(given) }, candidates);
-    const runTimeCalls = rewriteCalls(round, unit);
+    const limits = { ...DEFAULT_LIMITS, ...Object.fromEntries(given) };
+    const runTimeCalls = withTagsAsCalls(findTagged(main, imports), main.scopes, (calls) =>
+      rewriteCalls(planAll(main, imports, limits, findCandidates(calls, main, imports)), unit),
+    );
     if (runTimeCalls.length === 0) return;
     unit.refresh();
     hoistInvariantWork(unit, runTimeCalls);

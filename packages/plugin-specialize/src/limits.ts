@@ -15,7 +15,7 @@ export interface Limits {
 }
 
 export const DEFAULT_LIMITS: Limits = {
-  maxSteps: 3_000_000,
+  maxSteps: 2_000_000,
   maxDepth: 200,
   maxLength: 100_000,
   maxSize: 9_000,

@@ -3,7 +3,8 @@ import { describe } from '../describe';
 import type { Binding } from '../scopes/model';
 import { isSubtype, PRIMITIVE } from '../types';
 import type { Unit } from '../unit';
-import { isCall, isMember, memberName, unwrap, type Call } from '../walk';
+import { isCall, isMember, literalKey, memberName, unwrap, type Call } from '../walk';
+import { isCount } from './counts';
 import { ownMethodsBehind } from './footprint';
 import { CHAINING_METHODS, CHANGING_BUILTIN, COPYING_METHODS, CREATING_BUILTIN, ITERATING_METHODS } from './methods';
 import { CHANGING_METHODS, PICKING_METHODS, SCALAR_BUILTIN, SCALAR_METHODS } from './methods';
@@ -23,6 +24,10 @@ const DEEPEST = 4;
 const PARSED = 1000;
 const MOST_STEPS = 5000;
 const inside = (freshness: Freshness): Freshness => Math.max(freshness - 1, 0);
+
+/** The same for a property of the value. A typed array's buffer is the same memory. */
+export const freshnessUnder = (key: string | undefined, freshness: Freshness): Freshness =>
+  key === 'buffer' ? freshness : inside(freshness);
 
 /** `given` knows the variables that come from outside the code in question. */
 export function freshnessOf(
@@ -51,7 +56,7 @@ class Measure {
     const node = unwrap(expression);
     const alternatives = alternativesOf(node);
     if (alternatives) return this.most(alternatives);
-    if (isMember(node)) return /^(length|size)$/.test(memberName(node) ?? '') ? 0 : inside(this.of(node.object));
+    if (isMember(node)) return isCount(node, this.unit) ? 0 : freshnessUnder(memberName(node), this.of(node.object));
     if (isCall(node) || node.type === 'NewExpression') return this.call(node);
     switch (node.type) {
       case 'Identifier': {
@@ -141,7 +146,9 @@ class Measure {
     const outer = this.part(parent, pattern, whole);
     if (parent.type === 'AssignmentPattern') return Math.max(outer, this.of(parent.right));
     if (parent.type === 'RestElement') return outer + 1;
-    return parent.type === 'ObjectProperty' ? outer : inside(outer);
+    if (parent.type === 'ObjectProperty') return outer;
+    const key = identifier.type === 'ObjectProperty' ? literalKey(identifier.key, identifier.computed) : undefined;
+    return freshnessUnder(key, outer);
   }
 
   /** An alias, or `table[key].push({})`, can put things into `table` that its own stores do not show. */

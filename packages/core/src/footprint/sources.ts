@@ -46,7 +46,7 @@ export const bindingsDeclaredBy = (node: t.Node, { scopes }: Unit): Binding[] =>
 
 /** The places in a call of the parameters that declare some names. */
 export const positionsOf = (fn: t.Function, names: readonly string[]): number[] =>
-  valueParameters(fn).flatMap((param, position) =>
+  (names.length === 0 ? [] : valueParameters(fn)).flatMap((param, position) =>
     Object.keys(t.getBindingIdentifiers(param)).some((name) => names.includes(name)) ? [position] : [],
   );
 

@@ -3,8 +3,12 @@ import { ANY, BOOLEAN, FRESH_ARRAY, FRESH_MAP, FRESH_SET, FUNCTION, NULLISH, NUM
 import { SHARED_OBJECT, STRING, UNDEFINED, ZERO } from '../types';
 import { each, type Primitive, type Rows } from './row';
 
-const BUFFERS = `ArrayBuffer BigInt64Array BigUint64Array Float32Array Float64Array Int16Array Int32Array Int8Array \
-Uint16Array Uint32Array Uint8Array Uint8ClampedArray`;
+/** The typed arrays whose elements are numbers. */
+export const NUMBER_ARRAYS = 'Float32 Float64 Int16 Int32 Int8 Uint16 Uint32 Uint8 Uint8Clamped'
+  .split(' ')
+  .map((element) => `${element}Array`);
+const BUFFERS = ['ArrayBuffer', 'BigInt64Array', 'BigUint64Array', ...NUMBER_ARRAYS].join(' ');
+const FACTORIES = NUMBER_ARRAYS.map((name) => `${name}.from ${name}.of`).join(' ');
 const CHANGES = { effects: READS | WRITES, mutates: true };
 const onMap: Primitive = { receiver: FRESH_MAP, returns: ANY, effects: READS, folds: true };
 const onSet: Primitive = { ...onMap, receiver: FRESH_SET };
@@ -49,5 +53,6 @@ export const COLLECTION_ROWS: Rows = {
     effects: ALLOCATES | THROWS,
     overloads: [{ args: [NULLISH | ZERO, UNDEFINED], returns: SHARED_OBJECT, effects: ALLOCATES }],
   }),
+  ...each('', FACTORIES, { returns: SHARED_OBJECT, effects: UNKNOWN }),
   'ArrayBuffer.isView': { returns: BOOLEAN, effects: NONE, folds: true },
 };

@@ -1,5 +1,6 @@
 import { NONE, THROWS, UNKNOWN, VARIES } from '../effects';
 import { BIGINT, BOOLEAN, NONEMPTY_STRING, NUMBER, NUMBERABLE, STRINGABLE, UNDEFINED } from '../types';
+import { isExactPower } from './operators';
 import { each, type Primitive, type Rows, type Signature } from './row';
 
 const approximate: Primitive = { rest: NUMBERABLE, returns: NUMBER, effects: NONE, coerces: true };
@@ -17,7 +18,11 @@ const WITHOUT_ARGUMENT: Signature = { args: [UNDEFINED], returns: NONEMPTY_STRIN
 export const NUMBER_ROWS: Rows = {
   ...each('Math.', 'abs ceil clz32 floor fround imul max min round sign sqrt trunc', exact),
   ...each('Math.', 'acos acosh asin asinh atan atan2 atanh cbrt cos cosh exp expm1 hypot', approximate),
-  ...each('Math.', 'log log10 log1p log2 pow sin sinh tan tanh', approximate),
+  ...each('Math.', 'log log10 log1p log2 sin sinh tan tanh', approximate),
+  'Math.pow': {
+    ...exact,
+    foldsFor: (_, [a, b]) => typeof a === 'number' && typeof b === 'number' && isExactPower(a, b, a ** b),
+  },
   'Math.random': { returns: NUMBER, effects: VARIES },
   Number: { args: [STRINGABLE], returns: NUMBER, effects: NONE, coerces: true, folds: true },
   BigInt: { args: [STRINGABLE], returns: BIGINT, effects: THROWS, coerces: true, folds: true },

@@ -1,7 +1,7 @@
 import { hiddenEffects, UNKNOWN, type Description } from '../effects';
 import { ANY, decide, isSubtype, NAN, NONZERO, PRIMITIVE, SYMBOL, UNDEFINED, type Type } from '../types';
 import { ARRAY_ROWS } from './arrays';
-import { COLLECTION_ROWS } from './collections';
+import { COLLECTION_ROWS, NUMBER_ARRAYS } from './collections';
 import { DATE_ROWS } from './dates';
 import { NUMBER_ROWS } from './numbers';
 import { OBJECT_ROWS } from './objects';
@@ -68,6 +68,7 @@ export const BUILTIN_VALUES: ReadonlyMap<string, Type> = new Map([
   ...named('Math.', 'E LN10 LN2 LOG10E LOG2E PI SQRT1_2 SQRT2', NONZERO),
   ...named('Number.', 'EPSILON MAX_SAFE_INTEGER MAX_VALUE MIN_SAFE_INTEGER MIN_VALUE', NONZERO),
   ...named('Number.', 'NEGATIVE_INFINITY POSITIVE_INFINITY', NONZERO),
+  ...NUMBER_ARRAYS.flatMap((name) => named(`${name}.`, 'BYTES_PER_ELEMENT', NONZERO)),
   ...named('Symbol.', 'asyncIterator hasInstance iterator species toPrimitive toStringTag', SYMBOL),
 ]);
 

@@ -209,6 +209,9 @@ export class Collector extends Recorder {
       case 'ObjectExpression':
       case 'ArrayExpression':
         return forEachChild(node, this.visit);
+      case 'TaggedTemplateExpression':
+        this.records.calls.push({ node, order: this.order });
+        return forEachChild(node, this.visit);
       case 'ThisExpression':
       case 'Super':
       case 'MetaProperty':

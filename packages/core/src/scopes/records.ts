@@ -12,7 +12,7 @@ export class Records {
   readonly scopeList: Scope[] = [];
   readonly bindings: Binding[] = [];
   readonly references: Reference[] = [];
-  readonly calls: { readonly node: Call; order: number }[] = [];
+  readonly calls: { readonly node: Call | t.TaggedTemplateExpression; order: number }[] = [];
   readonly typeNames: { readonly name: string; readonly scope: Scope; order: number }[] = [];
   /** Functions declared in a block of code that may be sloppy, where they also act as `var`s. */
   readonly blockFunctions: Binding[] = [];

@@ -1,5 +1,5 @@
 import { t } from '../babel';
-import { isWrapper } from '../walk';
+import { isWrapper, type Call } from '../walk';
 import { Collector } from './collector';
 import { Initialization, type Moment } from './initialization';
 import type { Binding, Reference, Scope } from './model';
@@ -21,8 +21,8 @@ export class Scopes {
   readonly program: Scope;
   /** References to names that the file does not declare. */
   readonly globals = new Map<string, Reference[]>();
-  /** Every call, parents first. */
-  readonly calls: readonly (t.CallExpression | t.OptionalCallExpression)[];
+  /** Every call and tagged template, parents first. */
+  readonly calls: readonly (Call | t.TaggedTemplateExpression)[];
   readonly hasJsx: boolean;
   private readonly collected: Records;
   private readonly initializations: Initialization[] = [];

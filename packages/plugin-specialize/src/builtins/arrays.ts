@@ -1,6 +1,6 @@
 import { callOnHost, decide, isSubtype, NAN, NEVER, PRIMITIVE, ARRAY } from '@residuum/core';
 import { callValue } from '../evaluate/calls';
-import { collectionCursor, createIterator, cursorOf, staticItems, type View } from '../evaluate/iteration';
+import { collectionCursor, createIterator, cursorOf, type View } from '../evaluate/iteration';
 import { applyBinary, checkLength } from '../evaluate/operators';
 import { getProperty } from '../evaluate/properties';
 import { typeOf } from '../machine/facts';
@@ -9,7 +9,7 @@ import { branch } from '../machine/joins';
 import type { Machine } from '../machine/machine';
 import { born } from '../machine/residualize';
 import { ABSENT, builtin, isConstant, isDynamic, type Content, type Obj, type Value } from '../machine/values';
-import { convertElement } from './host';
+import { tryOnHost } from './host';
 import { allocating, forEachName, lastPart, type Intrinsic, type Intrinsics } from './intrinsic';
 import { linksAfterFilter } from './selections';
 import { callSelfHosted } from './self-hosted';
@@ -17,7 +17,7 @@ import { callSelfHosted } from './self-hosted';
 const METHOD = 'Array.prototype.';
 
 /** An array, or `arguments`, on which the built-in methods do nothing unusual. */
-const isList = (m: Machine, value: Value): value is Obj =>
+export const isList = (m: Machine, value: Value): value is Obj =>
   heap.isWhollyVirtual(m, value) &&
   (value.shape === 'array' || value.shape === 'arguments') &&
   !heap.namedKeys(m, value).includes('constructor') &&
@@ -47,12 +47,14 @@ const POSITIONS: Readonly<Record<string, readonly number[]>> = {
   splice: [0, 1],
   fill: [1, 2],
   copyWithin: [0, 1, 2],
+  toSpliced: [0, 1],
+  with: [0],
 };
 
 /** Runs the engine's method on a shallow copy, whose elements it cannot look into. */
 const rearrange: Intrinsic = (m, self, args, path) => {
   const name = lastPart(path);
-  const changes = !/^(at|slice|toReversed)$/.test(name);
+  const changes = !/^(at|slice|toReversed|toSpliced|with)$/.test(name);
   const isNumber = (value: Value): boolean => isConstant(value) && typeof value !== 'bigint';
   if (
     !(POSITIONS[name] ?? []).every((index) => isNumber(args[index])) ||
@@ -61,7 +63,8 @@ const rearrange: Intrinsic = (m, self, args, path) => {
   )
     return ABSENT;
   const items = sparse(heap.elementsOf(m, self));
-  const result = callOnHost(path, items, args);
+  const result = tryOnHost(path, items, args);
+  if (result === ABSENT) return ABSENT;
   if (changes) heap.setElements(m, self, dense(items));
   return result === items ? self : Array.isArray(result) ? newArray(m, dense(result as Value[])) : (result as Value);
 };
@@ -127,15 +130,25 @@ export function compareWithEach(
   return from(0);
 }
 
-const search: Intrinsic = (m, self, [needle, ...rest], path) =>
-  isList(m, self) && rest.length === 0
-    ? compareWithEach(m, needle, heap.elementsOf(m, self), path.endsWith('indexOf'))
-    : ABSENT;
+const search: Intrinsic = (m, self, [needle, ...rest], path) => {
+  if (!isList(m, self)) return ABSENT;
+  const items = heap.elementsOf(m, self);
+  if (rest.length === 0 && !path.endsWith('lastIndexOf'))
+    return compareWithEach(m, needle, items, path.endsWith('indexOf'));
+  const isKnown = ![needle, ...items].some(isDynamic) && rest.every((start) => typeof start === 'number');
+  return isKnown ? (callOnHost(path, sparse(items), [needle, ...rest]) as Value) : ABSENT;
+};
 
-const withCallback: Intrinsic = (m, self, args, path) =>
-  isList(m, self) && args.length === 1 && m.isFunction(args[0])
-    ? callSelfHosted(m, lastPart(path), [self, ...args])
-    : ABSENT;
+type Accepts = (m: Machine, receiver: Value) => receiver is Obj;
+
+export const withCallbackOver =
+  (accepts: Accepts): Intrinsic =>
+  (m, self, args, path) =>
+    accepts(m, self) && args.length === 1 && m.isFunction(args[0])
+      ? callSelfHosted(m, lastPart(path), [self, ...args])
+      : ABSENT;
+
+const withCallback = withCallbackOver(isList);
 
 const MAX_SELECTION = 32;
 
@@ -145,13 +158,15 @@ const filter: Intrinsic = (m, self, args, path) => {
   return links > 0 ? callSelfHosted(m, 'select', [self, args[0], links]) : withCallback(m, self, args, path);
 };
 
-const reduce: Intrinsic = (m, self, [callback, ...seed], path) => {
-  if (!isList(m, self) || !m.isFunction(callback)) return ABSENT;
-  const [step, start] = path.endsWith('Right') ? [-1, heap.lengthOf(m, self) - 1] : [1, 0];
-  if (seed.length > 0) return callSelfHosted(m, 'fold', [self, callback, step, start, seed[0]]);
-  const first = heap.readOwn(m, self, String(start));
-  return first === ABSENT ? ABSENT : callSelfHosted(m, 'fold', [self, callback, step, start + step, first as Value]);
-};
+export const reduceOver =
+  (accepts: Accepts): Intrinsic =>
+  (m, self, [callback, ...seed], path) => {
+    if (!accepts(m, self) || !m.isFunction(callback)) return ABSENT;
+    const [step, start] = path.endsWith('Right') ? [-1, heap.lengthOf(m, self) - 1] : [1, 0];
+    if (seed.length > 0) return callSelfHosted(m, 'fold', [self, callback, step, start, seed[0]]);
+    const first = heap.readOwn(m, self, String(start));
+    return first === ABSENT ? ABSENT : callSelfHosted(m, 'fold', [self, callback, step, start + step, first as Value]);
+  };
 
 const join: Intrinsic = (m, self, [separator = ',']) => {
   if (!isList(m, self) || !isConstant(separator)) return ABSENT;
@@ -205,16 +220,18 @@ export const viewOf: Intrinsic = allocating((m, self, _, path) => {
 const from: Intrinsic = (m, _, [source, callback, ...rest]) => {
   if (rest.length > 0 || (callback !== undefined && !m.isFunction(callback))) return ABSENT;
   if (cursorOf(m, source)) return callSelfHosted(m, 'fromIterable', [source, callback]);
-  const length =
-    heap.isWhollyVirtual(m, source) && source.proto === builtin('Object.prototype')
-      ? heap.readOwn(m, source, 'length')
-      : ABSENT;
-  if (typeof length !== 'number' || heap.indexOf(String(length)) === undefined || length > m.limits.maxLength)
-    return ABSENT;
-  return callSelfHosted(m, 'fromLength', [source, callback, length]);
+  const length = lengthOfRecord(m, source);
+  return length === undefined ? ABSENT : callSelfHosted(m, 'fromLength', [source, callback, length]);
 };
 
-const isShort = (m: Machine, length: Value): length is number =>
+/** The `n` of `{ length: n }`. */
+export function lengthOfRecord(m: Machine, source: Value): number | undefined {
+  const isRecord = heap.isWhollyVirtual(m, source) && source.proto === builtin('Object.prototype');
+  const length = isRecord ? heap.readOwn(m, source, 'length') : ABSENT;
+  return typeof length === 'number' && isShort(m, length) ? length : undefined;
+}
+
+export const isShort = (m: Machine, length: Value): length is number =>
   typeof length === 'number' && length >>> 0 === length && length <= m.limits.maxLength;
 
 const construct: Intrinsic = (m, _, args) => {
@@ -228,19 +245,11 @@ const construct: Intrinsic = (m, _, args) => {
     : ABSENT;
 };
 
-const constructTyped: Intrinsic = (m, _, [source, ...rest], path) => {
-  const array = heap.createObject(m, 'typed', m.site(m.call), builtin(`${path.slice('new '.length)}.prototype`));
-  if (rest.length > 0) return ABSENT;
-  if (isShort(m, source)) return (heap.setLength(m, array, source), array);
-  const items = isList(m, source) ? staticItems(m, source)?.map((item) => convertElement(array, item)) : undefined;
-  return !items || items.includes(ABSENT) ? ABSENT : (heap.setElements(m, array, items), array);
-};
-
 export const ARRAY_INTRINSICS: Intrinsics = {
-  ...forEachName(METHOD, 'at copyWithin fill reverse shift slice splice toReversed unshift', rearrange),
+  ...forEachName(METHOD, 'at copyWithin fill reverse shift slice splice toReversed toSpliced unshift with', rearrange),
   ...forEachName(METHOD, 'every find findIndex findLast findLastIndex flatMap forEach map some', withCallback),
-  ...forEachName(METHOD, 'includes indexOf', search),
-  ...forEachName(METHOD, 'reduce reduceRight', reduce),
+  ...forEachName(METHOD, 'includes indexOf lastIndexOf', search),
+  ...forEachName(METHOD, 'reduce reduceRight', reduceOver(isList)),
   ...forEachName(METHOD, 'sort toSorted', sort),
   ...forEachName(METHOD, 'entries keys values', viewOf),
   [`${METHOD}filter`]: filter,
@@ -262,9 +271,4 @@ export const ARRAY_INTRINSICS: Intrinsics = {
   'Array.of': (m, _, args) => newArray(m, args),
   Array: construct,
   'new Array': construct,
-  ...forEachName(
-    'new ',
-    'Float32Array Float64Array Int16Array Int32Array Int8Array Uint16Array Uint32Array Uint8Array Uint8ClampedArray',
-    allocating(constructTyped),
-  ),
 };

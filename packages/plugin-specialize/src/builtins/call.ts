@@ -1,5 +1,5 @@
 import * as core from '@residuum/core';
-import { ANY, callOnHost, isSubtype, member, PRIMITIVE, PRIMITIVES, t, UNKNOWN, type Primitive } from '@residuum/core';
+import { ANY, isSubtype, member, PRIMITIVE, PRIMITIVES, t, UNKNOWN, type Primitive } from '@residuum/core';
 import { emitCall, hasNoSpread, isSpread, residualArguments, type Argument } from '../evaluate/calls';
 import { checkLength, emitOn } from '../evaluate/operators';
 import { typeOf } from '../machine/facts';
@@ -11,11 +11,12 @@ import { ABSENT, builtin, isConstant, isDynamic, isObj, type Dynamic, type Value
 import { noteWrite } from '../world/existing';
 import { ARRAY_INTRINSICS } from './arrays';
 import { COLLECTION_INTRINSICS } from './collections';
-import { inheritedFromBuiltin, prototypeOfPrimitive } from './host';
+import { hostValueAt, inheritedFromBuiltin, prototypeOfPrimitive, tryOnHost } from './host';
 import { fromHost, NOT_DATA, toHost } from './host-data';
 import { lastPart, type Intrinsic } from './intrinsic';
 import { OBJECT_INTRINSICS } from './objects';
 import { isStateful, REGEXP_INTRINSICS } from './regexps';
+import { typedArrayIntrinsics } from './typed-arrays';
 
 let intrinsics: ReadonlyMap<string, Intrinsic> | undefined;
 
@@ -29,7 +30,7 @@ function predictedLength(path: string, self: unknown, [count]: readonly unknown[
       : 0;
 }
 
-/** Runs a row of the table in the compiler's engine, on copies. An error is left to run time. */
+/** Runs a row of the table in the compiler's engine, on copies. */
 const fold: Intrinsic = (m, self, args, path) => {
   const row = PRIMITIVES.get(path);
   if (
@@ -49,12 +50,8 @@ const fold: Intrinsic = (m, self, args, path) => {
   if (data.includes(NOT_DATA) || row.foldsFor?.(self, data) === false) return ABSENT;
   if (predictedLength(path, self, data) > m.limits.maxLength) return ABSENT;
   if (typeof self === 'string') m.step(self.length >> 8);
-  let result: unknown;
-  try {
-    result = callOnHost(path, self, data);
-  } catch {
-    return ABSENT;
-  }
+  const result = tryOnHost(path, self, data);
+  if (result === ABSENT) return ABSENT;
   if (typeof result === 'string') checkLength(m, result.length);
   return fromHost(m, result);
 };
@@ -63,7 +60,13 @@ const CALL_COST = 8;
 
 function evaluateBuiltin(m: Machine, path: string, self: Value, args: readonly Argument[]): Value | typeof ABSENT {
   intrinsics ??= new Map(
-    Object.entries({ ...ARRAY_INTRINSICS, ...COLLECTION_INTRINSICS, ...OBJECT_INTRINSICS, ...REGEXP_INTRINSICS }),
+    Object.entries({
+      ...ARRAY_INTRINSICS,
+      ...COLLECTION_INTRINSICS,
+      ...OBJECT_INTRINSICS,
+      ...REGEXP_INTRINSICS,
+      ...typedArrayIntrinsics(),
+    }),
   );
   if (!hasNoSpread(args)) return ABSENT;
   m.step(CALL_COST);
@@ -72,9 +75,15 @@ function evaluateBuiltin(m: Machine, path: string, self: Value, args: readonly A
   return result === ABSENT ? fold(m, self, args, path) : result;
 }
 
-export function callBuiltin(m: Machine, path: string, self: Value, args: readonly Argument[]): Value {
+/** `parts.map(Number)` also passes an index and the array, which these never look at. */
+const FIXED_ARITY =
+  /^(BigInt|Number(\.\w+)?|String|Math\.(?!max|min|hypot)\w+|parse(Int|Float)|is(NaN|Finite)|(en|de)codeURI(Component)?)$/;
+
+export function callBuiltin(m: Machine, path: string, self: Value, given: readonly Argument[]): Value {
+  const isCut = FIXED_ARITY.test(path) && hasNoSpread(given);
+  const args = isCut ? given.slice(0, (hostValueAt(path) as () => unknown).length) : given;
   // These build an instance of their receiver.
-  const [, owner] = /^(Array|Promise)\.(?!isArray|prototype)/.exec(path) ?? [];
+  const [, owner] = /^(\w*Array|Promise)\.(?!isArray|prototype)/.exec(path) ?? [];
   if (owner && self !== builtin(owner)) return emitCall(m, builtin(path), self ?? null, args);
   const result = evaluateBuiltin(m, path, self, args);
   return result === ABSENT ? emitBuiltin(m, path, self, args) : result;

@@ -21,7 +21,7 @@ const COPY_COST = 6;
 export function toHost(m: Machine, value: Content, depth = 0): unknown {
   if (isConstant(value)) return value;
   if (!isWhollyVirtual(m, value) || depth > m.limits.maxDepth) return NOT_DATA;
-  const isArray = value.shape === 'array' && namedKeys(m, value).length === 0;
+  const isArray = value.shape === 'array' && !value.isTemplateStrings && namedKeys(m, value).length === 0;
   const isPlain =
     value.shape === 'plain' &&
     !value.isPrototype &&

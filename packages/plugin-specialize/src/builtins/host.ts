@@ -4,8 +4,25 @@ import type { Machine } from '../machine/machine';
 import { ABSENT, builtin, isBuiltin, isConstant, type Content, type Obj, type Value } from '../machine/values';
 import type { SourceModule } from '../world/source-module';
 
-export const hostValueAt = (path: string): unknown =>
-  path.split('.').reduce<unknown>((owner, key) => Reflect.get(Object(owner), key), globalThis);
+const hostValues = new Map<string, unknown>();
+
+export function hostValueAt(path: string): unknown {
+  if (!hostValues.has(path))
+    hostValues.set(
+      path,
+      path.split('.').reduce<unknown>((owner, key) => Reflect.get(Object(owner), key), globalThis),
+    );
+  return hostValues.get(path);
+}
+
+/** Runs a built-in in the compiler's engine. An error gives `ABSENT`, and is left to run time. */
+export function tryOnHost(path: string, self: unknown, args: readonly unknown[]): unknown {
+  try {
+    return core.callOnHost(path, self, args);
+  } catch {
+    return ABSENT;
+  }
+}
 
 function valueAt(path: string): Value {
   const host = hostValueAt(path);
@@ -61,9 +78,3 @@ export const prototypeOfPrimitive = (type: Type): string | undefined =>
 
 export const constructorNameOf = ({ proto }: Obj): string =>
   isBuiltin(proto) ? proto.path.replace(/\.prototype$/, '') : '';
-
-/** What a typed array keeps of a value, if that is known. */
-export function convertElement(array: Obj, value: Value): Value | typeof ABSENT {
-  if (!isConstant(value) || typeof value === 'bigint') return ABSENT;
-  return (core.callOnHost(`new ${constructorNameOf(array)}`, undefined, [[value]]) as readonly number[])[0];
-}

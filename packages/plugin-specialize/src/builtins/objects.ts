@@ -4,10 +4,12 @@ import { createClosure } from '../evaluate/closures';
 import { staticItems } from '../evaluate/iteration';
 import { applyUnary, toBoolean, toText } from '../evaluate/operators';
 import { getProperty, hasOwn, setProperty } from '../evaluate/properties';
+import { interleave } from '../evaluate/templates';
 import { typeOf } from '../machine/facts';
 import {
   createArray,
   createObject,
+  elementsOf,
   isVirtual,
   isWhollyVirtual,
   isWritable,
@@ -80,6 +82,12 @@ function apply(m: Machine, target: Value, self: Value, list: Value): Value | typ
   return args && m.isFunction(target) ? callValue(m, target, self, args) : ABSENT;
 }
 
+/** Only a template's own strings are frozen, so that converting a value cannot change those still to come. */
+const raw: Intrinsic = (m, _, [template, ...values]) => {
+  const pieces = isVirtual(m, template) && template.isTemplateStrings ? readOwn(m, template, 'raw') : ABSENT;
+  return isVirtual(m, pieces) ? interleave(m, elementsOf(m, pieces) as string[], values) : ABSENT;
+};
+
 const TAGS: Readonly<Partial<Record<Obj['shape'], string>>> = {
   plain: 'Object',
   array: 'Array',
@@ -123,6 +131,7 @@ export const OBJECT_INTRINSICS: Intrinsics = {
   Symbol: allocating((m, _, [description]) =>
     m.discardsCode && isConstant(description) ? createObject(m, 'symbol', m.site(m.call)) : ABSENT,
   ),
+  'String.raw': raw,
   Boolean: (m, _, [value]) => toBoolean(m, value),
   String: (m, _, args) =>
     args.length > 0 && (isVirtual(m, args[0]) || decide(typeOf(m, args[0]), STRINGABLE)) ? toText(m, args[0]) : ABSENT,

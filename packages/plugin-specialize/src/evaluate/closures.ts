@@ -6,6 +6,7 @@ import { Slot } from '../machine/store';
 import { ABSENT, isObj, type Closure, type Content, type Env, type Obj, type Value } from '../machine/values';
 import { adoptPrototype } from '../world/adoption';
 import type { SourceModule } from '../world/source-module';
+import { isRawTemplate, templateStrings } from './templates';
 import { enterScope, initializeVariable } from './variables';
 
 export function createClosure(m: Machine, closure: Closure, proto?: Obj): Obj {
@@ -64,9 +65,11 @@ export function defineMember(m: Machine, holder: Obj, key: string, kind: string,
 
 const obstacles = new WeakMap<t.Node, string | undefined>();
 
-function obstacleAt(node: t.Node, { scopes }: SourceModule): string | undefined {
+function obstacleAt(node: t.Node, module: SourceModule): string | undefined {
+  const { scopes } = module;
   // Each copy of a tagged template would hand over a strings array of its own.
-  if (node.type === 'TaggedTemplateExpression') return 'holds a tagged template, whose identity belongs to its place';
+  if (node.type === 'TaggedTemplateExpression' ? !isRawTemplate(node, module) : templateStrings.has(node))
+    return 'holds a tagged template, whose identity belongs to its place';
   if (node.type === 'WithStatement') return 'uses `with`';
   if (isHookCall(node)) return 'calls a React hook, which must stay where it is';
   if (node.type === 'CallExpression' && t.isIdentifier(unwrap(node.callee), { name: 'eval' })) return 'calls `eval`';

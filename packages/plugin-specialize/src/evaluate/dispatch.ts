@@ -8,12 +8,12 @@ import { hasName } from '../world/existing';
 
 const MAX_CASES = 16;
 
-/** Whether the value was picked at run time from a few static objects. */
+/** Whether the value was picked at run time from a few static objects. A typed array may stand for its buffer. */
 export const isPicked = (m: Machine, value: Value): value is Dynamic =>
   isDynamic(value) &&
   !!value.holds?.length &&
   value.holds.length <= MAX_CASES &&
-  value.holds.every((object) => hasName(m, object));
+  value.holds.every((object) => object.shape !== 'typed' && hasName(m, object));
 
 // use(TABLE[key])  →  x = TABLE[key]; x === TABLE.a ? use(TABLE.a) : x === TABLE.b ? use(TABLE.b) : use(x)
 // Comparing the object, and not the key, is right whatever the key is.

@@ -31,6 +31,7 @@ import { applyBinary, applyUnary, applyUpdate, concatenate, isNullish, toText } 
 import { bindPattern, referenceTo } from './patterns';
 import { callWithArguments } from './picks';
 import { deleteProperty, getProperty } from './properties';
+import { evaluateStrings, interleave, isRawTemplate, templateStrings } from './templates';
 import { assignParameterProperties, functionNodeOf } from './unfolding';
 import { globalName, readVariable, receiverOf } from './variables';
 
@@ -61,8 +62,12 @@ export function evaluate(m: Machine, env: Env, node: t.Node, name = ''): Value {
         locate(m, env, part);
         return concatenate(m, concatenate(m, text, toText(m, piece)), node.quasis[index + 1]?.value.cooked);
       }, node.quasis[0]?.value.cooked);
-    case 'ArrayExpression':
-      return evaluateArray(m, env, node);
+    case 'TaggedTemplateExpression':
+      return evaluateRaw(m, env, node);
+    case 'ArrayExpression': {
+      const pieces = templateStrings.get(node);
+      return pieces ? evaluateStrings(m, node, pieces) : evaluateArray(m, env, node);
+    }
     case 'ObjectExpression':
       return evaluateObject(m, env, node);
     case 'FunctionDeclaration':
@@ -140,6 +145,17 @@ export function evaluate(m: Machine, env: Env, node: t.Node, name = ''): Value {
     default:
       return isWrapper(node) ? evaluate(m, env, node.expression, name) : unsupported(node);
   }
+}
+
+function evaluateRaw(m: Machine, env: Env, node: t.TaggedTemplateExpression): Value {
+  if (!isRawTemplate(node, env.module) || !m.world.isIntact('String.raw')) return unsupported(node);
+  const values = node.quasi.expressions.map((part) => evaluate(m, env, part));
+  locate(m, env, node);
+  return interleave(
+    m,
+    node.quasi.quasis.map(({ value }) => value.raw),
+    values,
+  );
 }
 
 export function unsupported(node: t.Node): never {

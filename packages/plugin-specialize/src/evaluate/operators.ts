@@ -110,7 +110,11 @@ export function applyUnary(m: Machine, operator: core.UnaryOperator, operand: Va
     m,
     t.unaryExpression(
       operator,
-      (operator === '!' || operator === 'typeof' ? residualizeForTest : residualize)(m, value),
+      (operator === '!' || operator === 'typeof'
+        ? residualizeForTest
+        : isObj(value)
+          ? residualize
+          : residualizeForReading)(m, value),
     ),
     description,
     [value],

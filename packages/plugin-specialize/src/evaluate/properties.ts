@@ -1,12 +1,7 @@
 import * as core from '@residuum/core';
 import { ANY, isSubtype, member, NONE, NULLISH, NUMBER, STRING, t, UNKNOWN } from '@residuum/core';
-import {
-  builtinProperty,
-  convertElement,
-  hostValueAt,
-  inheritedFromBuiltin,
-  prototypeOfPrimitive,
-} from '../builtins/host';
+import { builtinProperty, hostValueAt, inheritedFromBuiltin, prototypeOfPrimitive } from '../builtins/host';
+import { bytesPerElement, convertElement } from '../builtins/typed-arrays';
 import { learn, mapChoice, sharpen, typeOf } from '../machine/facts';
 import * as heap from '../machine/heap';
 import type { Machine } from '../machine/machine';
@@ -35,6 +30,7 @@ function ownProperty(m: Machine, object: Obj, key: string): Content | typeof UNS
   if (m.world.isOpenKey(object, key) || object.shape === 'iterator') return UNSETTLED;
   if (key === 'length' && heap.isIndexed(object))
     return m.world.hasOpenKeys(object) ? UNSETTLED : heap.lengthOf(m, object);
+  if (object.shape === 'typed' && key === 'BYTES_PER_ELEMENT') return bytesPerElement(object);
   if (key === 'size' && object.entries) return heap.entryKeys(m, object).length;
   if (object.pattern && key !== 'lastIndex') {
     const value: unknown = Reflect.get(new RegExp(object.pattern.source, object.pattern.flags), key);
@@ -155,7 +151,7 @@ function setElement(m: Machine, array: Obj, index: number | undefined, value: Va
     return (heap.setLength(m, array, value), true);
   }
   if (array.shape === 'array') checkLength(m, index);
-  const stored = array.shape === 'typed' ? convertElement(array, value) : value;
+  const stored = array.shape === 'typed' ? convertElement(m, array, value) : value;
   if (stored === ABSENT) return false;
   if (array.shape === 'array' || index < heap.lengthOf(m, array)) heap.setOwn(m, array, String(index), stored);
   return true;

@@ -87,7 +87,7 @@ export function callStatic(m: Machine, fn: Obj, given: readonly Value[]): Value 
   )
     return callSpecialization(m, fn, operands);
   const [self, ...args] = operands;
-  const call = { ...activate(m, { fn, self, args }), canRestart: true };
+  const call = activate(m, { fn, self, args }, true);
   const checkpoint = m.checkpoint();
   try {
     return unfold(m, { fn, self, args }, call);

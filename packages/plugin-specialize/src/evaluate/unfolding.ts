@@ -41,12 +41,14 @@ export function closureOf(fn: Obj): Closure {
   return closure;
 }
 
-export function activate(m: Machine, { fn, self, args }: Invocation): Activation {
+const UNFOLDING_COST = 16;
+
+export function activate(m: Machine, { fn, self, args }: Invocation, canRestart = false): Activation {
   const caller = m.context.call;
   const depth = (caller?.depth ?? 0) + 1;
   if (depth > m.limits.maxDepth)
     throw new Unsupported(`calls are nested more than ${m.limits.maxDepth} deep`, 'Raise the `maxDepth` option.');
-  m.step(4);
+  m.step(UNFOLDING_COST);
   const hash = (Math.imul(caller?.hash ?? 0, 31) + (m.position + 1)) | 0;
   return {
     fn,
@@ -58,6 +60,7 @@ export function activate(m: Machine, { fn, self, args }: Invocation): Activation
     start: m.store.tick(),
     forksBefore: m.forks,
     oldestWrite: Infinity,
+    canRestart,
   };
 }
 

@@ -1,7 +1,17 @@
 import { alternativesOf, asMethodCall, bindingsDeclaredBy, CREATING_BUILTIN, describe } from '@residuum/core';
 import { freshnessOf, functionBehind, isCall, isConstant, isMember, isReadingMethod, isSubtype } from '@residuum/core';
 import { isWriteTarget, ITERATING_METHODS, memberName, ownMethodsBehind, PICKING_METHODS } from '@residuum/core';
-import { PRIMITIVE, SCALAR_BUILTIN, SCALAR_METHODS, t, unwrap, valueParameters } from '@residuum/core';
+import {
+  freshnessUnder,
+  isCount,
+  literalKey,
+  PRIMITIVE,
+  SCALAR_BUILTIN,
+  SCALAR_METHODS,
+  t,
+  unwrap,
+  valueParameters,
+} from '@residuum/core';
 import type { Binding, Call, Freshness, Member, MethodCall, Unit } from '@residuum/core';
 
 const MOST_STEPS = 10_000;
@@ -87,7 +97,9 @@ export class ReadOnlyProof {
         return depth < Infinity && node.elements.every((element) => this.pattern(element, depth - 1));
       case 'ObjectPattern':
         return node.properties.every((part) =>
-          this.pattern(part.type === 'RestElement' ? part : part.value, depth - 1),
+          part.type === 'RestElement'
+            ? this.pattern(part, depth - 1)
+            : this.pattern(part.value, freshnessUnder(literalKey(part.key, part.computed), depth)),
         );
       case 'RestElement':
         return this.pattern(node.argument, depth + 1);
@@ -105,9 +117,7 @@ export class ReadOnlyProof {
     if (isWriteTarget(node, user, scopes) || user?.type === 'TaggedTemplateExpression') return false;
     const method = user && isCall(user) && user.callee === node ? asMethodCall(user) : undefined;
     if (method) return this.method(method, depth);
-    const key = memberName(member);
-    // A typed array's buffer is the same memory.
-    return key === 'length' || key === 'size' || this.value(member, key === 'buffer' ? depth : depth - 1);
+    return isCount(member, this.unit) || this.value(member, freshnessUnder(memberName(member), depth));
   }
 
   private method(method: MethodCall, depth: Freshness): boolean {

@@ -1,6 +1,6 @@
 import { asMethodCall, callMadeWith, CHANGING_METHODS, Declined, describe, footprintOf } from '@residuum/core';
 import { freshnessOf, functionBehind, isConstant, isMember, isSubtype, isWriteTarget, mayRepeat } from '@residuum/core';
-import { memberName, PRIMITIVE, t, unwrap, walk } from '@residuum/core';
+import { isCount, memberName, PRIMITIVE, t, unwrap, walk } from '@residuum/core';
 import type { Binding, Deed, Reference, Unit } from '@residuum/core';
 import { isPrivateData } from './read-only';
 import type { Region } from './regions';
@@ -143,7 +143,8 @@ function isApart(owner: Binding, { anchor }: Region, inside: ReadonlySet<t.Node>
     if (receiver && scopes.globalName(receiver) === 'console') return true;
     if (!isMember(parent)) return false;
     const key = memberName(parent) ?? '';
-    const isFilled = /^(push|unshift|length|size)$/.test(key) || isWriteTarget(parent, scopes.parentOf(parent), scopes);
+    const isFilled =
+      /^(push|unshift)$/.test(key) || isCount(parent, unit) || isWriteTarget(parent, scopes.parentOf(parent), scopes);
     const givesItself =
       CHANGING_METHODS.has(key) && !t.isExpressionStatement(scopes.parentOf(scopes.parentOf(parent) ?? parent));
     return isFilled || (!givesItself && freshnessOf(owner, unit, () => undefined) <= 1);

@@ -29,7 +29,7 @@ export interface Activation {
   /** The birth of the oldest slot written during the call. */
   oldestWrite: number;
   /** It is being unfolded, and can be made again as a run-time function. */
-  readonly canRestart?: boolean;
+  readonly canRestart: boolean;
   /** What it has yielded, if it is a generator that runs at once. */
   readonly items?: Value[];
 }

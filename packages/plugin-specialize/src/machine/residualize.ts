@@ -1,7 +1,8 @@
 import { ALLOCATES, literal, member, NONE, property, t, type Constant, type Type } from '@residuum/core';
+import { constructorNameOf } from '../builtins/host';
 import { buildClosure } from '../evaluate/functions';
 import { hasName, nameOfExisting, noteEscape } from '../world/existing';
-import { childrenOf, runsOwnCode } from '../world/world';
+import { childrenOf, reachesMemory, runsOwnCode } from '../world/world';
 import { typeOf } from './facts';
 import { elementsOf, entryKeys, isIndexed, isWhollyVirtual, namedKeys, ownKeys, readEntry, readOwn } from './heap';
 import type { Machine } from './machine';
@@ -51,7 +52,9 @@ export const residualizeForTest = (m: Machine, value: Value): t.Expression =>
 export function heldBy(m: Machine, value: Value, key?: Value): Obj[] | undefined {
   const sources = isDynamic(value) ? (value.holds ?? []) : isObj(value) && value.existing ? [value] : [];
   const name = key !== undefined && isConstant(key) ? String(key) : undefined;
-  const held = [...new Set(sources.flatMap((object) => childrenOf(object, name)))];
+  const partsOf = (object: Obj): Obj[] =>
+    reachesMemory(object, name ?? typeOf(m, key)) ? [object, ...childrenOf(object, name)] : childrenOf(object, name);
+  const held = [...new Set(sources.flatMap(partsOf))];
   m.step(held.length >> 2);
   return held.length > 0 ? held : undefined;
 }
@@ -122,7 +125,8 @@ function isSettled(m: Machine, object: Obj): boolean {
 
 function hasLiteral(m: Machine, object: Obj): boolean {
   const { shape, proto } = object;
-  if (/^(function|iterator|arguments|symbol)$/.test(shape) || isObj(proto) || object.isPrototype) return false;
+  if (/^(function|iterator|arguments|symbol)$/.test(shape) || isObj(proto)) return false;
+  if (object.isPrototype || object.isTemplateStrings) return false;
   const names = namedKeys(m, object);
   if (shape === 'plain') return !names.some((key) => isAccessor(readOwn(m, object, key)));
   return names.length === 0 && (shape !== 'regexp' || readOwn(m, object, 'lastIndex') === 0);
@@ -158,6 +162,9 @@ function literalOf(
   return frozen ? t.callExpression(builtinExpression(m, 'Object.freeze'), [m.residual.pure(bare)]) : bare;
 }
 
+/** A short literal is faster than `new Array(n).fill(value)`. */
+const LONGEST_REPETITION = 64;
+
 function bareLiteralOf(
   m: Machine,
   object: Obj,
@@ -167,8 +174,7 @@ function bareLiteralOf(
     m.grow(items.length >> 4),
     m.residual.pure(t.arrayExpression(items))
   );
-  const construct = (args: t.Expression[]): t.Expression =>
-    t.newExpression(m.global(isBuiltin(object.proto) ? (object.proto.path.split('.')[0] ?? '') : ''), args);
+  const construct = (args: t.Expression[]): t.Expression => t.newExpression(m.global(constructorNameOf(object)), args);
   if (object.pattern) return t.regExpLiteral(object.pattern.source, object.pattern.flags);
   if (object.entries) {
     const entries = entryKeys(m, object).map((key) => {
@@ -181,6 +187,14 @@ function bareLiteralOf(
     const items = elementsOf(m, object);
     const isBlank = items.length > 0 && items.every((item) => Object.is(item, object.shape === 'typed' ? 0 : ABSENT));
     if (isBlank) return construct([literal(items.length)]);
+    const [first] = items;
+    const isFilled =
+      items.length > (object.shape === 'typed' ? 1 : LONGEST_REPETITION) &&
+      items.every((item) => Object.is(item, first));
+    if (isFilled && isConstant(first) && m.world.isWhollyIntact(constructorNameOf(object))) {
+      const blank = m.residual.pure(construct([literal(items.length)]));
+      return t.callExpression(m.residual.pure(member(blank, 'fill')), [constant(m, first)]);
+    }
     const elements = list(
       items.map((item, index) => (item === ABSENT ? null : operand(item as Value, String(index), false))),
     );

@@ -100,6 +100,8 @@ export class Obj {
   heldSince = Infinity;
   /** It has members that are not enumerable, so no literal can build it. */
   isPrototype = false;
+  /** It is the strings of a tagged template, which only that place in the source can give. */
+  isTemplateStrings = false;
   /** A function that exists at run time from its creation on. */
   bornReal?: Dynamic;
   /** Set if it existed before the call, or is built once for all calls. */

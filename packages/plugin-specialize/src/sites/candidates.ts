@@ -72,14 +72,20 @@ function leadOf(expression: t.Node, module: SourceModule, imports: Imports, step
   return value === node ? undefined : leadOf(value, module, imports, steps - 1);
 }
 
-export function findCandidates(main: SourceModule, imports: Imports): Candidate[] {
+/** The tagged templates whose tag may be an annotated function. */
+export const findTagged = (main: SourceModule, imports: Imports): t.TaggedTemplateExpression[] =>
+  main.scopes.calls
+    .filter((node) => node.type === 'TaggedTemplateExpression')
+    .filter(({ tag }) => leadOf(tag, main, imports)?.target);
+
+export function findCandidates(calls: readonly Call[], main: SourceModule, imports: Imports): Candidate[] {
   const leads = new Map<unknown, Lead>();
   const leadTo = (callee: t.Node): Lead => {
     const key = main.scopes.bindingOf(unwrap(callee)) ?? callee;
     if (!leads.has(key)) leads.set(key, leadOf(callee, main, imports));
     return leads.get(key);
   };
-  return main.scopes.calls.flatMap((call) => {
+  return calls.flatMap((call) => {
     const isAnnotated = !!main.annotations.on(call, 'specialize');
     const method = asMethodCall(call);
     const bound = method?.name === 'bind' && !isAnnotated ? leadTo(method.receiver) : undefined;

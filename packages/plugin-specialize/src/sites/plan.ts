@@ -10,6 +10,7 @@ import type { Candidate } from './candidates';
 import { closureOfMethod, methodBehind, receiverAndMethod, type Method } from './methods';
 import { place, type Placement } from './placement';
 import { constantResult, residualFunction, type Residue } from './residual-function';
+import { isTagCall } from './tags';
 
 /** How one call is to be rewritten. */
 export interface Plan extends Residue, Placement {
@@ -108,6 +109,11 @@ export function planCall(world: World, candidate: Candidate): Plan | RunTimePlan
   });
   const missing = spreadAt < 0 ? positions.filter((index) => index >= written.length) : [];
   const staticAt = [...splits.flatMap((split, index) => (split.isDynamic ? [] : index)), ...missing];
+  if (isTagCall(call) && !staticAt.includes(0))
+    throw (
+      splits[0]?.refusal ??
+      new Declined('the strings of the template are not marked', "Name the tag's first parameter.")
+    );
   if (staticAt.length === 0) {
     const refusal = splits.find((split) => split.refusal)?.refusal;
     if (refusal || names.length === 0)

@@ -15,7 +15,7 @@ import { isStateful } from '../builtins/regexps';
 import { ABSENT, isObj, type Obj } from '../machine/values';
 import { constantOf } from './constants';
 import type { SourceModule } from './source-module';
-import { childrenOf, runsOwnCode, type World } from './world';
+import { childrenOf, reachesMemory, runsOwnCode, type World } from './world';
 
 /** A run-time value that is an existing object or, if wrapped, some new collection with that object inside. */
 interface Held {
@@ -171,9 +171,16 @@ class Follower {
       return this.escape(node, held);
     for (const part of node.type === 'ArrayPattern' ? node.elements : node.properties) {
       if (part?.type === 'ObjectProperty')
-        for (const each of partsOf(held, literalKey(part.key, part.computed))) this.bind(part.value, each);
+        for (const each of this.read(held, part.key, part.computed)) this.bind(part.value, each);
       else if (part) for (const each of itemsOf(held)) this.bind(part, each);
     }
+  }
+
+  private read(held: Held, key: t.Node, computed: boolean): Held[] {
+    const name = literalKey(key, computed);
+    const parts = partsOf(held, name);
+    if (held.object.shape !== 'typed') return parts;
+    return reachesMemory(held.object, name ?? core.describe(key, this.module.unit).type) ? [held, ...parts] : parts;
   }
 
   private member(node: Member, held: Held): void {
@@ -187,7 +194,7 @@ class Follower {
       return this.escape(node, held);
     if (isWriteTarget(outer, parent, scopes)) this.write(node, held, key);
     if (!isWriteTarget(outer, parent, scopes) || (parent?.type === 'AssignmentExpression' && parent.operator !== '=')) {
-      this.followAll(node, partsOf(held, key));
+      this.followAll(node, this.read(held, node.property, node.computed));
       // The prototype of a plain function may not have been made yet.
       if (key === 'prototype' && !held.wrapped && partsOf(held, key).length === 0) this.escape(node, held);
     }

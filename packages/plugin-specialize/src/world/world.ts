@@ -1,4 +1,4 @@
-import { returnedExpressions, t, unwrap, type Binding } from '@residuum/core';
+import { isSubtype, PRIMITIVE, returnedExpressions, STRING, t, unwrap, type Binding, type Type } from '@residuum/core';
 import type { Limits } from '../limits';
 import { isAccessor, isObj, type Obj, type Value } from '../machine/values';
 import type { Imports } from './imports';
@@ -194,6 +194,10 @@ export function childrenOf(object: Obj, key?: string): Obj[] {
   const inherited = isObj(object.proto) ? childrenOf(object.proto, key) : [];
   return [...slots.map((slot) => slot?.state), ...entries, ...inherited].filter(isObj);
 }
+
+/** Whether a key may give a typed array's `buffer`, which is the same memory. A type stands for a run-time key. */
+export const reachesMemory = ({ shape }: Obj, key: string | Type): boolean =>
+  shape === 'typed' && (typeof key === 'string' ? key === 'buffer' : !isSubtype(key, PRIMITIVE & ~STRING));
 
 /** Whether reading or converting the object can run its own code. */
 export function runsOwnCode(object: Obj): boolean {
