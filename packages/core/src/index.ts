@@ -14,6 +14,7 @@ export * from './evaluation-order';
 export * from './footprint/counts';
 export * from './footprint/footprint';
 export * from './footprint/freshness';
+export * from './footprint/hooks';
 export * from './footprint/methods';
 export * from './footprint/owners';
 export * from './footprint/sources';

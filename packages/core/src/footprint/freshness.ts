@@ -15,6 +15,7 @@ import { returnedExpressions, sourcesOf, valueParameters, type MethodCall } from
 /**
  * How many levels of a value may be objects that are new each time: 0 for a primitive or an object that
  * existed before, 1 for a new array of those, and so on. Only at 0 can nobody tell two results apart.
+ * A Map counts as a list of pairs.
  * `Infinity` also stands for objects that change when they are read: iterators, and `/g` expressions.
  */
 export type Freshness = number;
@@ -28,6 +29,10 @@ const inside = (freshness: Freshness): Freshness => Math.max(freshness - 1, 0);
 /** The same for a property of the value. A typed array's buffer is the same memory. */
 export const freshnessUnder = (key: string | undefined, freshness: Freshness): Freshness =>
   key === 'buffer' ? freshness : inside(freshness);
+
+/** The same for what a method such as `at` picks. `get` goes past a Map's pair. */
+export const freshnessPicked = (method: string, freshness: Freshness): Freshness =>
+  inside(method === 'get' ? inside(freshness) : freshness);
 
 /** `given` knows the variables that come from outside the code in question. */
 export function freshnessOf(
@@ -85,13 +90,22 @@ class Measure {
         const { values, stores, incomplete } = sourcesOf(binding, this.unit);
         if (incomplete) return Infinity;
         const own = Math.max(this.first(binding), this.most(values));
-        return own === 0 ? 0 : Math.max(own, 1 + this.most(stores), this.isFilledUnseen(binding) ? Infinity : 0);
+        return own === 0 ? 0 : Math.max(own, this.holding(stores), this.isFilledUnseen(binding) ? Infinity : 0);
       })
     );
   }
 
   private most(nodes: readonly (t.Node | null)[]): Freshness {
     return nodes.reduce((most, node) => Math.max(most, this.of(node)), 0);
+  }
+
+  /** A collection into which these are put. */
+  private holding(stored: readonly t.Node[]): Freshness {
+    const levels = stored.map((node) => {
+      const method = asMethodCall(this.unit.scopes.parentOf(node));
+      return method?.name === 'set' ? 1 + this.most(method.call.arguments) : this.of(node);
+    });
+    return 1 + levels.reduce((most, level) => Math.max(most, level), 0);
   }
 
   private element(collection: t.Node): Freshness {
@@ -174,11 +188,16 @@ class Measure {
     }
     if (parent.type === 'AssignmentExpression' && parent.left === node && level > 1 && this.of(parent.right) > 0)
       return true;
-    if (alternativesOf(parent)?.includes(node)) return this.storesDeeply(parent, level);
+    if (isCall(parent) && parent.arguments[0] === node && calleePath(parent.callee, this.unit) === 'Object.assign')
+      return inside(this.most(parent.arguments.slice(1))) > 0;
+    // Only a store through the bare name is among the variable's own.
+    const indirect = Math.max(level, 1);
+    if (alternativesOf(parent)?.includes(node)) return this.storesDeeply(parent, indirect);
     if (!isMember(parent) || parent.object !== node) return false;
     const method = asMethodCall(scopes.parentOf(parent));
     if (method?.receiver !== node) return this.storesDeeply(parent, level + 1);
-    if (CHANGING_METHODS.has(method.name)) return level > 0 && this.most(method.call.arguments) > 0;
+    if (CHANGING_METHODS.has(method.name) && level > 0 && this.most(method.call.arguments) > 0) return true;
+    if (CHAINING_METHODS.has(method.name)) return this.storesDeeply(method.call, indirect);
     return PICKING_METHODS.has(method.name) && this.storesDeeply(method.call, level + 1);
   }
 
@@ -229,7 +248,8 @@ class Measure {
     if (path === 'Array.from' && first && second) return 1 + this.callbackResult(second, () => this.element(first));
     if (path === 'Array.from' && first) return 1 + this.element(first);
     if (path === 'Object.entries') return 2 + inside(this.of(first));
-    if (/^((Weak)?Map|Object\.fromEntries)$/.test(path)) return 1 + inside(inside(this.of(first)));
+    if (/^(Weak)?Map$/.test(path)) return 2 + inside(inside(this.of(first)));
+    if (path === 'Object.fromEntries') return 1 + inside(inside(this.of(first)));
     return /^((Weak)?Set|Object\.values)$/.test(path) ? 1 + inside(this.of(first)) : 1 + this.most(node.arguments);
   }
 
@@ -243,9 +263,9 @@ class Measure {
     const [first, second] = call.arguments;
     const element = (): Freshness => this.element(receiver);
     if (SCALAR_METHODS.has(name)) return 0;
-    if (PICKING_METHODS.has(name)) return element();
+    if (PICKING_METHODS.has(name)) return freshnessPicked(name, this.of(receiver));
     if (name === 'sort' || name === 'reverse') return this.of(receiver);
-    if (CHAINING_METHODS.has(name)) return Math.max(this.of(receiver), 1 + this.most(call.arguments));
+    if (CHAINING_METHODS.has(name)) return Math.max(this.of(receiver), this.holding(call.arguments));
     if (name === 'map' || name === 'flatMap') return 1 + this.callbackResult(first, element);
     if (name.startsWith('reduce')) {
       const step = first && functionBehind(first, this.unit);

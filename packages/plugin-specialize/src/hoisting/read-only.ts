@@ -12,6 +12,7 @@ import {
   unwrap,
   valueParameters,
 } from '@residuum/core';
+import { freshnessPicked, mayCallBack, mayReachHasInstance } from '@residuum/core';
 import type { Binding, Call, Freshness, Member, MethodCall, Unit } from '@residuum/core';
 
 const MOST_STEPS = 10_000;
@@ -42,7 +43,7 @@ export class ReadOnlyProof {
     if (++this.steps > MOST_STEPS) return false;
     const node = this.unit.scopes.wrapped(expression);
     const parent = this.unit.scopes.parentOf(node);
-    if (!parent) return false;
+    if (!parent || mayReachHasInstance(node, parent, this.unit)) return false;
     if (isMember(parent)) return parent.object !== node || this.member(parent, depth);
     if (isCall(parent) || parent.type === 'NewExpression') return this.argument(node, parent, depth);
     switch (parent.type) {
@@ -133,7 +134,7 @@ export class ReadOnlyProof {
       if (/^(map|flatMap)$/.test(name) || (name.startsWith('reduce') && call.arguments.length > 1)) return true;
     }
     if (SCALAR_METHODS.has(name) || depth === 1) return true;
-    if (PICKING_METHODS.has(name)) return this.value(call, depth - 1);
+    if (PICKING_METHODS.has(name)) return this.value(call, freshnessPicked(name, depth));
     return this.value(call, name === 'entries' ? depth + 1 : depth);
   }
 
@@ -159,7 +160,7 @@ export class ReadOnlyProof {
     const path = this.unit.builtins.pathOf(call.callee);
     const method = asMethodCall(call);
     if (path !== undefined) {
-      if (SCALAR_BUILTIN.test(path) || path === 'Object.keys') return true;
+      if (SCALAR_BUILTIN.test(path) || path === 'Object.keys') return !mayCallBack(path, call);
       const copies = /^(Array\.from|Set|Map|Object\.(values|entries))$/.test(path) && call.arguments.length === 1;
       return copies && depth < Infinity && (depth === 1 || this.value(call, depth + 1));
     }

@@ -27,13 +27,20 @@ const direct = (object: Obj): Held => ({ object, wrapped: false });
 const wrap = ({ object }: Held): Held => ({ object, wrapped: true });
 const partsOf = (held: Held, key?: string): Held[] =>
   held.wrapped ? [held, direct(held.object)] : childrenOf(held.object, key).map(direct);
+/** For code that takes the parts apart too: `flat`, and what reads them as pairs. */
+function contentsOf(held: Held): Held[] {
+  const objects = new Set(partsOf(held).map(({ object }) => object));
+  for (const object of objects) for (const child of childrenOf(object)) objects.add(child);
+  return [...objects].map(direct);
+}
 /** A Map gives its parts in pairs. */
 const itemsOf = (held: Held): Held[] =>
   held.object.entries ? partsOf(held).flatMap((part) => [part, wrap(part)]) : partsOf(held);
 
 const ONLY_LOOKS =
   /^(Object\.(keys|isFrozen|getOwnPropertyNames|prototype\.(hasOwnProperty|toString)\.call)|structuredClone|console\.\w+)$/;
-const COLLECTS = /^(Object\.(values|entries|fromEntries)|Array\.from|Map|Set)$/;
+const COLLECTS = /^(Object\.(values|entries)|Array\.from|Set)$/;
+const READS_PAIRS = /^(Object\.fromEntries|Map)$/;
 const IGNORES_VALUE =
   /^(UnaryExpression|BinaryExpression|ExpressionStatement|IfStatement|(Do)?WhileStatement|For(In)?Statement|Switch(Statement|Case))$/;
 
@@ -107,6 +114,7 @@ class Follower {
   private step(node: t.Node, held: Held): void {
     const parent = this.module.scopes.parentOf(node);
     if (!parent || runsOwnCode(held.object)) return this.escape(node, held);
+    if (core.mayReachHasInstance(node, parent, this.module.unit)) return this.escape(node, held);
     if (IGNORES_VALUE.test(parent.type)) return;
     if (isMember(parent)) return parent.object === node ? this.member(parent, held) : undefined;
     if (isCall(parent) || parent.type === 'NewExpression')
@@ -212,7 +220,7 @@ class Follower {
     if (changes) this.write(call, held, undefined);
     else if (!core.isReadingMethod(name) || object.properties.get(name)?.state instanceof Object)
       return this.escape(call, held);
-    const parts = partsOf(held);
+    const parts = name === 'flat' ? contentsOf(held) : partsOf(held);
     const [callback] = core.CALLING_METHODS.has(name) ? call.arguments : [];
     const itemCount = name.startsWith('reduce') ? 3 : 2;
     for (let index = 0; callback && index <= itemCount; index++) {
@@ -274,11 +282,11 @@ class Follower {
     const index = call.arguments.findIndex((argument) => argument === node);
     const root = this.module.scopes.globalName(isMember(callee) ? callee.object : callee);
     const path = this.module.builtins.pathOf(callee) ?? (root === 'console' ? 'console.log' : '');
-    const callsBack = call.arguments.length > 1 && /stringify|from/.test(path) && !t.isNullLiteral(call.arguments[1]);
-    if (callsBack || call.arguments.slice(0, index).some((argument) => t.isSpreadElement(argument)))
+    if (core.mayCallBack(path, call) || call.arguments.slice(0, index).some((argument) => t.isSpreadElement(argument)))
       return this.escape(node, held);
     if (core.SCALAR_BUILTIN.test(path) || ONLY_LOOKS.test(path)) return;
     if (COLLECTS.test(path)) return this.followAll(call, partsOf(held).map(wrap));
+    if (READS_PAIRS.test(path)) return this.followAll(call, contentsOf(held).map(wrap));
     if (path === 'Object.assign' && index > 0) return this.escape(node, ...partsOf(held));
     if (core.CHANGING_BUILTIN.test(path)) return (this.write(node, held, undefined), this.follow(call, held));
     // These leave `lastIndex` at zero.
