@@ -18,6 +18,12 @@ const SETTINGS: Record<string, (way: string) => string> = {
     /* @specialize data */ const read = (data, offset) => data[0][1].x + offset;
     function change(zero) { const record = ${way}; record.x = 5; }
     print(read(table, input)); change(input); print(read(table, input));`,
+  'a constant, changed through another': (way) => `
+    const table = ${TABLE}, zero = input;
+    const record = ${way};
+    /* @specialize data */ const read = (data, offset) => data[0][1].x + offset;
+    function change() { record.x = 5; }
+    print(read(table, input)); change(); print(read(table, input));`,
   'a constant, changed by the function': (way) => `
     const TABLES = [${TABLE}];
     /* @specialize tables */

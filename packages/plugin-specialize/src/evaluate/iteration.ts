@@ -1,6 +1,6 @@
 import { createArray, createObject, entryKeys, isIndexed, isWhollyVirtual, lengthOf, readEntry } from '../machine/heap';
 import type { Machine } from '../machine/machine';
-import { Unsupported, type Site } from '../machine/marks';
+import type { Site } from '../machine/marks';
 import { born } from '../machine/residualize';
 import { Slot } from '../machine/store';
 import { ABSENT, isBuiltin, type Obj, type Value } from '../machine/values';
@@ -58,7 +58,6 @@ export function cursorOf(m: Machine, iterable: Value): Cursor | undefined {
   if (typeof iterable === 'string')
     return m.world.isIntact('String.prototype.*') ? listCursor(m, m.site(m.call), [...iterable]) : undefined;
   if (!isWhollyVirtual(m, iterable)) return undefined;
-  if (iterable.next && iterable.existing) throw new Unsupported('an iterator lives on between calls');
   if (iterable.next) return iterable.next;
   const isIterable =
     (isIndexed(iterable) || !!iterable.entries) &&

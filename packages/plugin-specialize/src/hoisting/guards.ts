@@ -1,7 +1,8 @@
 import { template } from '@babel/core';
 import { asMethodCall, CREATING_BUILTIN, describe, FRESH, isCall, isSubtype, ITERATING_METHODS } from '@residuum/core';
 import { ITERATOR_METHODS, literal, locatedAt, STRING, t, unwrap } from '@residuum/core';
-import type { Unit } from '@residuum/core';
+import { calleePath, constantValue, isReadingMethod, walk } from '@residuum/core';
+import type { MethodCall, Unit } from '@residuum/core';
 
 /**
  * A collection that drives a loop or a callback. A look-alike may run any code between two elements, or keep
@@ -35,6 +36,29 @@ export function iterationGuards(iterable: t.Node, unit: Unit): Guard[] {
     : guardsOn(iterable, undefined, unit);
 }
 
+/** Wrapping `a?.b` in `a?.b.map(…)` would end the chain early. */
+const canWrapReceiver = ({ call, receiver }: MethodCall): boolean =>
+  receiver.type !== 'Super' &&
+  (!receiver.type.startsWith('Optional') || t.isOptionalMemberExpression(call.callee, { optional: true }));
+
+/**
+ * For work whose result is let out. A look-alike's `get` or `search` may make a new object each time, where the
+ * built-in gives an old one or a primitive. Gives nothing if a call cannot be guarded.
+ */
+export function lookAlikeGuards(code: readonly t.Node[], unit: Unit): Guard[] | undefined {
+  const methods: MethodCall[] = [];
+  const collect = (node: t.Node): void => {
+    const method = asMethodCall(node);
+    if (method && isReadingMethod(method.name) && calleePath(method.call.callee, unit) === undefined)
+      methods.push(method);
+  };
+  for (const root of code) walk(root, collect);
+  if (!methods.every(canWrapReceiver)) return undefined;
+  const isKnown = ({ receiver, name }: MethodCall): boolean =>
+    guardsOn(constantValue(receiver, unit), name, unit).length === 0;
+  return methods.flatMap((method) => (isKnown(method) ? [] : { collection: method.receiver, method: method.name }));
+}
+
 /** The call that takes a function as its callback, if a built-in would be done with it when it returns. */
 export function callbackUse(callback: t.Node, unit: Unit): { call: t.Node; guards: Guard[] } | undefined {
   const argument = unit.scopes.wrapped(callback);
@@ -48,10 +72,7 @@ export function callbackUse(callback: t.Node, unit: Unit): { call: t.Node; guard
     return { call, guards: isLength ? [] : iterationGuards(first, unit) };
   }
   const callsBack = ITERATING_METHODS.has(name) || name === 'sort' || name === 'toSorted';
-  // Wrapping `a?.b` in `a?.b.map(…)` would end the chain early.
-  const endsChain =
-    receiver.type.startsWith('Optional') && !t.isOptionalMemberExpression(call.callee, { optional: true });
-  if (!callsBack || first !== argument || endsChain || receiver.type === 'Super') return undefined;
+  if (!callsBack || first !== argument || !canWrapReceiver(method)) return undefined;
   return unit.builtins.isIntact(`Array.prototype.${name}`)
     ? { call, guards: guardsOn(receiver, name, unit) }
     : undefined;
@@ -85,6 +106,8 @@ export class GuardWriter {
       const kind = Array.isArray(items) ? Array
         : ArrayBuffer.isView(items) ? Uint8Array
         : typeof items === 'string' ? String
+        : typeof items === 'number' ? Number
+        : items instanceof Date ? Date
         : items instanceof Set ? Set
         : items instanceof Map && Map;
       if (!kind || items[method] !== kind.prototype[method]) cache.shared = false;

@@ -75,7 +75,7 @@ export class Variant {
   private keepExpression(node: t.Expression, piece: Piece): t.Expression {
     const value = this.addField(nameFor(node), startValue(node, this.unit));
     const ready = this.addField(`${value}Ready`, literal(false));
-    const store = t.assignmentExpression('=', this.field(value), this.unit.copy(node));
+    const store = t.assignmentExpression('=', this.field(value), this.copy(node));
     const slot = { value: () => this.field(value), ready: () => this.field(ready) };
     const kept = atFirstUse(slot, store, this.test(piece.condition, value));
     return locatedAt(node, Object.assign(kept, { test: this.isReady(ready, piece) }));

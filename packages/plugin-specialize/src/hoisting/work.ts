@@ -1,6 +1,7 @@
 import { contains, Declined, forEachChild, isCall, isMember, isWriteTarget, statementListOf, t } from '@residuum/core';
+import { describe, isSubtype, PRIMITIVE } from '@residuum/core';
 import type { Binding, Footprint, Freshness, Unit } from '@residuum/core';
-import { callbackUse, type Guard } from './guards';
+import { callbackUse, lookAlikeGuards, type Guard } from './guards';
 import { Invariants, isWorthKeeping } from './invariants';
 import { ReadOnlyProof } from './read-only';
 import { RunFinder, type Run } from './runs';
@@ -27,7 +28,7 @@ export interface Work {
   readonly expressions: ReadonlyMap<t.Node, Piece>;
   /** By the block that holds them. */
   readonly runs: ReadonlyMap<t.Node, readonly (Run & Piece)[]>;
-  /** For the callbacks that hold pieces. */
+  /** For the callbacks that hold pieces, and the methods whose results are let out. */
   readonly guards: readonly Guard[];
   /** All the expressions and statements. */
   readonly parts: ReadonlySet<t.Node>;
@@ -120,12 +121,13 @@ class Search implements Work {
       for (const { binding, freshness, uses } of run.outputs)
         if (!uses.some(({ writes }) => writes)) this.invariants.add(binding, freshness, derived);
       if (!derived || !isWork) continue;
-      const exposesPairs = run.outputs.some(
+      const letOut = run.outputs.filter(
         ({ binding, freshness, uses }) =>
-          run.footprint.deeds.has('iterates') &&
-          freshness > 0 &&
+          !uses.every(({ node }) => this.isPrimitive(node)) &&
           !new ReadOnlyProof(this.unit).variable(binding, freshness + 1, uses),
       );
+      if (letOut.length > 0 && !this.guardMethodsIn(run.statements)) continue;
+      const exposesPairs = run.footprint.deeds.has('iterates') && letOut.some(({ freshness }) => freshness > 0);
       kept.push({ ...run, condition: exposesPairs ? 'no-map' : 'always', repeats: this.repeats });
       for (const statement of run.statements) this.parts.add(statement);
     }
@@ -136,12 +138,25 @@ class Search implements Work {
     if (!this.standsAlone(node) || !isWorthKeeping(node, this.unit)) return false;
     const footprint = this.invariants.footprintIfFixed([node]);
     if (!footprint || !this.invariants.dependsOnArguments(footprint)) return false;
-    const condition = this.conditionFor(node, this.invariants.freshness(node, footprint), footprint);
+    const freshness = this.invariants.freshness(node, footprint);
+    const condition = this.conditionFor(node, freshness, footprint);
     if (!condition) return false;
+    const isLetOut = !this.isPrimitive(node) && !new ReadOnlyProof(this.unit).value(node, freshness + 1);
+    if (isLetOut && !this.guardMethodsIn([node])) return false;
     this.invariants.noteInputs(footprint);
     this.expressions.set(node, { condition, repeats: this.repeats });
     this.parts.add(node);
     return true;
+  }
+
+  private isPrimitive(node: t.Node): boolean {
+    return isSubtype(describe(node, this.unit).type, PRIMITIVE);
+  }
+
+  private guardMethodsIn(code: readonly t.Node[]): boolean {
+    const guards = lookAlikeGuards(code, this.unit);
+    this.guards.push(...(guards ?? []));
+    return !!guards;
   }
 
   private conditionFor(node: t.Expression, freshness: Freshness, { deeds }: Footprint): Condition | undefined {

@@ -1,8 +1,9 @@
 import type { Binding } from '@residuum/core';
 import { writtenKey } from '../machine/heap';
 import type { Machine } from '../machine/machine';
+import { Unsupported } from '../machine/marks';
 import { Slot } from '../machine/store';
-import { ABSENT, isAccessor, isConstant, isObj, type Env, type Home, type Obj } from '../machine/values';
+import { ABSENT, isAccessor, isConstant, isDynamic, isObj, type Env, type Home, type Obj } from '../machine/values';
 import { commitExposures } from './existing';
 import { childrenOf, type World } from './world';
 
@@ -11,6 +12,10 @@ export interface Root {
   readonly id: string;
   readonly home?: Home;
 }
+
+/** The objects that a value is, or may be at run time. */
+export const objectsBehind = (value: unknown): readonly Obj[] =>
+  isObj(value) ? [value] : (isDynamic(value) && value.holds) || [];
 
 function* capturedBy(fn: Obj, m: Machine): Iterable<{ env: Env; binding: Binding; cell: Slot }> {
   for (let env = fn.closure?.env; env; env = env.parent) {
@@ -29,16 +34,21 @@ export function prepareAdoption(m: Machine, roots: readonly Root[], ownEnv?: Env
   const found = new Map<Obj, { id: string; home: Home | undefined; isReal: boolean }>();
   const states = new Map<Slot, unknown>();
   const watches: World['watches'] = [];
+  // What a run-time key picked, now in a place where its uses cannot be followed.
+  const picked = roots.flatMap(({ value, home }) => (isDynamic(value) && !home ? objectsBehind(value) : []));
   const read = (slot: Slot): unknown => (states.set(slot, m.read(slot)), states.get(slot));
   // Those that code can name come first, so that each object gets a home if it has one.
   const [named, unnamed]: [Root[], Root[]] = [[...roots], []];
   for (let [first, second] = [0, 0]; first < named.length || second < unnamed.length;) {
     const { value, id, home } = (first < named.length ? named[first++] : unnamed[second++]) as Root;
     if (!isObj(value) || value.existing || found.has(value)) continue;
+    // What it has yet to give cannot be followed.
+    if (value.next) throw new Unsupported('an iterator lives on between calls');
     m.step(value.properties.size + 1);
     const isReal = !!read(value.real) || !!value.bornReal;
     found.set(value, { id, home, isReal });
     const reach = (child: unknown, name: string, childHome?: Home): void => {
+      if (isDynamic(child)) picked.push(...objectsBehind(child));
       if (isObj(child))
         (childHome && home ? named : unnamed).push({ value: child, id: `${id}/${name}`, home: home && childHome });
     };
@@ -73,6 +83,7 @@ export function prepareAdoption(m: Machine, roots: readonly Root[], ownEnv?: Env
     for (const [slot, state] of states) slot.state = state;
     for (const [object, { id, home }] of found) object.existing = { id, home, trusted: false, wasRead: false };
     for (const watch of watches) world.watches.push(watch);
+    for (const object of picked) world.noteEscape(object, 'is picked at run time, and kept where code could change it');
     for (const [object, { isReal }] of found) {
       const reason = 'is handed, as it is built, to code that could change it';
       if (isReal) world.noteWrite(object, undefined, reason);
@@ -89,8 +100,8 @@ function hiddenParts({ closure }: Obj): Obj[] {
     closure?.bound?.self,
     ...(closure?.bound?.args ?? []),
     receiver?.self.state,
-    ...(isObj(receiver?.args) ? childrenOf(receiver.args) : []),
-  ].filter(isObj);
+    ...(isObj(receiver?.args) ? [...receiver.args.properties.values()].map(({ state }) => state) : []),
+  ].flatMap(objectsBehind);
 }
 
 /** A function's `prototype` is made only when it is first needed. */

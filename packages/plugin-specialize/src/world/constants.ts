@@ -7,7 +7,7 @@ import { Machine, untilSettled, type Standpoint } from '../machine/machine';
 import { Marks, Unsupported } from '../machine/marks';
 import { Slot } from '../machine/store';
 import { ABSENT, isDynamic, isObj, type Cell, type Env, type Value } from '../machine/values';
-import { prepareAdoption, trust } from './adoption';
+import { objectsBehind, prepareAdoption, trust } from './adoption';
 import { setupOf, type Setup } from './setup';
 import type { SourceModule } from './source-module';
 import type { World } from './world';
@@ -105,14 +105,12 @@ function declareAll(
       for (const { binding, value } of values) {
         if (value !== ABSENT && !isDynamic(value) && isFixed(binding, module))
           world.constants.set(binding, { value: value as Value });
-        if (!isObj(value)) continue;
         if (isDeclaredStatic(binding, module)) trust(value);
-        if (binding.exported || binding.opaque) world.noteEscape(value, EXPORTED);
-        world.watches.push({
-          module,
-          nodes: binding.references.filter(({ reads }) => reads).map(({ node }) => node),
-          object: value,
-        });
+        for (const object of objectsBehind(value)) {
+          if (binding.exported || binding.opaque) world.noteEscape(object, EXPORTED);
+          const nodes = binding.references.filter(({ reads }) => reads).map(({ node }) => node);
+          world.watches.push({ module, nodes, object });
+        }
       }
       return true;
     };
