@@ -9,6 +9,7 @@ import { Draft, forEachList } from './draft';
 import { inlineTemporaries } from './inline';
 import { JumpTidier } from './jumps';
 import { completeLoops, extractTests, extractUpdates } from './loops';
+import { copyOutlivingVariables } from './outliving';
 import { polish } from './polish';
 import { sinkJoinedValues } from './sinking';
 
@@ -45,6 +46,7 @@ export function finish(draft: Draft): void {
   new JumpTidier(draft, true).run();
   extractTests(draft);
   nestFunctions(draft);
+  copyOutlivingVariables(draft);
   draft.recount();
   declareVariables(draft);
   completeLoops(draft);
