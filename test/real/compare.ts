@@ -3,10 +3,17 @@ import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writ
 import { join, sep } from 'node:path';
 import type { Site } from '@residuum/core';
 import { optimize } from '../support/transform';
+import { markCalls } from './marks';
 import { PACKAGES } from './packages';
 
 const ROOT = join(__dirname, '../..');
 const WORK = join(__dirname, 'work');
+
+export interface Setup {
+  readonly preset?: object;
+  /** Real code has no annotations, so only this gives the specialiser work. */
+  readonly marksCalls?: boolean;
+}
 
 export interface Comparison {
   readonly files: number;
@@ -18,7 +25,7 @@ export interface Comparison {
 }
 
 /** Copies a package and optimises the copy. Returns the sites of each file. */
-function installOptimized(name: string, selected: RegExp, folder: string, preset?: object): Site[][] {
+function installOptimized(name: string, selected: RegExp, folder: string, { preset, marksCalls }: Setup): Site[][] {
   const copy = join(folder, 'node_modules', name);
   cpSync(join(ROOT, 'node_modules', name), copy, { recursive: true });
   const { type } = JSON.parse(readFileSync(join(copy, 'package.json'), 'utf8'));
@@ -27,7 +34,8 @@ function installOptimized(name: string, selected: RegExp, folder: string, preset
     .filter((file) => selected.test(file))
     .map((file) => {
       const filename = `${name}/${type === 'module' ? file : file.replace(/\.js$/, '.cjs')}`;
-      const { code, sites } = optimize(readFileSync(join(copy, file), 'utf8'), { filename, preset });
+      const source = readFileSync(join(copy, file), 'utf8');
+      const { code, sites } = optimize(marksCalls ? markCalls(source) : source, { filename, preset });
       writeFileSync(join(copy, file), code);
       return sites;
     });
@@ -39,11 +47,11 @@ function resultsOf(script: string): string[] {
 }
 
 /** Gives a package and its optimised copy the same work. The copy stays in .scratch if they differ. */
-export function compareRealPackage(name: string, preset?: object): Comparison {
+export function compareRealPackage(name: string, setup: Setup = {}): Comparison {
   mkdirSync(join(ROOT, '.scratch'), { recursive: true });
   const folder = mkdtempSync(join(ROOT, '.scratch', `real-${name}-`));
   const perFile = Object.entries(PACKAGES[name].files).flatMap(([installed, selected]) =>
-    installOptimized(installed, selected, folder, preset),
+    installOptimized(installed, selected, folder, setup),
   );
   // Beside the copies, the same script imports them instead of the originals.
   cpSync(WORK, folder, { recursive: true });

@@ -28,18 +28,18 @@ export const specialize: Pass<SpecializeOptions> = {
     const imports = new Imports(main);
     const given = Object.entries(options).filter(([, value]) => value !== undefined);
     const limits = { ...DEFAULT_LIMITS, ...Object.fromEntries(given) };
+    const writer = new Writer(main, imports);
     const runTimeCalls = withTagsAsCalls(findTagged(main, imports), main.scopes, (calls) =>
-      rewriteCalls(planAll(main, imports, limits, findCandidates(calls, main, imports)), unit),
+      rewriteCalls(planAll(main, imports, limits, findCandidates(calls, main, imports)), writer, unit),
     );
-    if (runTimeCalls.length === 0) return;
-    unit.refresh();
-    hoistInvariantWork(unit, runTimeCalls);
+    if (unit.isDamaged) return;
+    writer.checkNames();
+    if (runTimeCalls.length > 0) hoistInvariantWork(unit, runTimeCalls);
   },
 };
 
-function rewriteCalls({ results, liveness, dead, world }: Round, unit: Unit): RunTimeCall[] {
+function rewriteCalls({ results, liveness, dead, world }: Round, writer: Writer, unit: Unit): RunTimeCall[] {
   const { main } = world;
-  const writer = new Writer(main, world.imports);
   const runTimeCalls: RunTimeCall[] = [];
   const called = new Set<t.Node | undefined>();
   // Inside a function that is itself specialised, a call gets its static arguments from there.

@@ -82,7 +82,8 @@ export class StatementEdits {
 /** The whole statement, or arrow's expression, that holds a node. Parameters and class members have none. */
 export function statementAround(node: t.Node, { scopes }: Unit): t.Node | undefined {
   for (let child = node, parent = scopes.parentOf(node); parent; child = parent, parent = scopes.parentOf(parent)) {
-    if (parent.type === 'ArrowFunctionExpression' && parent.body === child) return child;
+    if (parent.type === 'ArrowFunctionExpression' && parent.body === child && child.type !== 'BlockStatement')
+      return child;
     if (t.isFunction(parent) || parent.type === 'ClassBody') return undefined;
     const isPart =
       parent.type === 'LabeledStatement' || t.isExportDeclaration(parent) || (t.isFor(parent) && parent.body !== child);

@@ -39,6 +39,8 @@ export interface Standpoint {
 }
 
 const RESTART_COST = 200;
+/** Run-time code is slow to make, and each restart makes it again. */
+const OPERATION_COST = 40;
 
 /** Starts again on a fresh machine for as long as the work adds marks. */
 export function untilSettled<T>(create: () => Machine, work: (m: Machine) => T): T {
@@ -273,6 +275,7 @@ export class Machine {
   }
 
   grow(operations: number): void {
+    this.step(operations * OPERATION_COST);
     if ((this.size += operations) <= this.limits.maxSize) return;
     throw new Declined(`the output would have more than ${this.limits.maxSize} operations`, BIGGER('maxSize'));
   }

@@ -51,6 +51,7 @@ export class Writer {
   private readonly edits: StatementEdits;
   private readonly written = new Map<core.Scope, Map<string, string>>();
   private readonly keptMethods = new Set<t.Node>();
+  private readonly globals: Set<string>;
   private readonly replacements: [Call, t.Expression][] = [];
 
   constructor(
@@ -58,6 +59,7 @@ export class Writer {
     private readonly imports: Imports,
   ) {
     this.edits = new StatementEdits(main.unit);
+    this.globals = new Set(main.scopes.globals.keys());
   }
 
   rewrite(call: Call, plan: Plan): core.Outcome {
@@ -132,6 +134,15 @@ export class Writer {
     this.edits.commit();
   }
 
+  /** A fault that leaves a name undeclared must strike here, and not in the user's program. */
+  checkNames(): void {
+    const { unit } = this.main;
+    unit.refresh();
+    for (const name of unit.scopes.globals.keys()) {
+      if (!this.globals.has(name) && !core.STANDARD_GLOBALS.has(name)) throw new Error(`\`${name}\` is not declared`);
+    }
+  }
+
   private eraseAnnotations(call: Call, { passed, spread }: Plan): void {
     const kept = new Set([...spread, ...passed.flatMap((part) => ('node' in part ? part.node : []))]);
     const { annotations } = this.main;
@@ -185,6 +196,7 @@ export class Writer {
       for (const variable of draft.boundBy(t.isFunctionDeclaration(node) ? (node.id ?? node) : node))
         given.set(variable, node === entry ? name : unit.names.fresh(`${name.slice(0, 28)}$${variable.hint}`));
     }
+    for (const { kind, hint } of draft.outerVariables()) if (kind === 'global') this.globals.add(hint);
     nameVariables(draft, given);
     if (tables.length > 0 && (this.isScript || this.mayRunEarly(plan))) tables = this.onFirstCall(tables, entry, name);
     if (plan.needsStrict)
