@@ -8,7 +8,7 @@ export function markCalls(source: string): string {
   const insertions: [position: number, text: string][] = [];
   t.traverseFast(parse(source, { sourceType: 'unambiguous' }), (node) => {
     if (!t.isCallExpression(node) || !t.isIdentifier(node.callee) || node.callee.name === 'require') return;
-    if (node.arguments.some(isWritten)) insertions.push([node.start!, '(/* @specialize */ '], [node.end!, ')']);
+    if (node.arguments.some(isWritten)) insertions.push([node.start ?? 0, '(/* @specialize */ '], [node.end ?? 0, ')']);
   });
   let from = 0;
   const pieces = insertions

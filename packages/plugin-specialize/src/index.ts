@@ -60,7 +60,7 @@ function rewriteCalls({ results, liveness, dead, world }: Round, writer: Writer,
     if (t.isFunction(target) && !called.has(target) && !world.evaluatedFunctions.has(target))
       reportUncalled(target, main);
   }
-  for (const binding of dead) writer.remove(binding);
+  writer.remove(dead);
   writer.commit();
   return runTimeCalls;
 }

@@ -62,7 +62,9 @@ export class Residual {
   private labels = 0;
 
   variable(traits: Omit<Variable, 'id' | 'order' | 'owner'>): Variable {
-    const variable = { ...traits, id: `%${this.variables.size}`, order: this.variables.size, owner: this };
+    const order = this.variables.size;
+    // The engine has no fast path for properties that follow a spread.
+    const variable = { id: `%${order}`, order, owner: this, ...traits };
     this.variables.set(variable.id, variable);
     return variable;
   }

@@ -7,6 +7,7 @@ import type { Imports } from '../world/imports';
 import type { SourceModule } from '../world/source-module';
 import { declareOriginal } from './methods';
 import type { Plan } from './plan';
+import { removeDeclarations } from './removal';
 
 const id = t.identifier;
 
@@ -94,35 +95,8 @@ export class Writer {
     };
   }
 
-  /** A type may still name it, and then it stays. */
-  remove({ declaration, namedInTypes, name }: Binding): void {
-    const { scopes } = this.main;
-    const statement = declaration.type === 'VariableDeclarator' ? scopes.parentOf(declaration) : declaration;
-    const list = statement && core.statementListOf(scopes.parentOf(statement));
-    if (
-      !list ||
-      !t.isStatement(statement) ||
-      (namedInTypes &&
-        core.contains(
-          this.main.unit.program,
-          (node) => node.type === 'TSTypeQuery' && core.typeNamesIn(node).includes(name),
-        )) ||
-      (t.isVariableDeclaration(statement) && statement.declarations.length > 1)
-    )
-      return;
-    const overloads = list.filter((node) => node.type === 'TSDeclareFunction' && node.id?.name === name);
-    for (const node of [...overloads, statement]) {
-      const licences = core.survivingComments(node);
-      this.edits.replace(node, () =>
-        licences.length > 0 ? [Object.assign(t.emptyStatement(), { leadingComments: licences })] : [],
-      );
-      // Babel would print its comments from the statement before.
-      const previous = list[list.indexOf(node) - 1];
-      if (previous?.trailingComments)
-        previous.trailingComments = previous.trailingComments.filter(
-          (comment) => comment.loc?.start.line === previous.loc?.end.line,
-        );
-    }
+  remove(dead: readonly Binding[]): void {
+    removeDeclarations(dead, this.main, this.edits);
   }
 
   commit(): void {
