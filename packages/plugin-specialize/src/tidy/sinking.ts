@@ -1,4 +1,4 @@
-import { canDrop, copyTree, t, walk } from '@residuum/core';
+import { canDrop, canReorder, copyTree, t, walk } from '@residuum/core';
 import { block, define, type Variable } from '../machine/residual';
 import { negate } from './conditions';
 import { listIn, statementsOf, type Draft } from './draft';
@@ -8,14 +8,21 @@ interface Final {
   readonly list: t.Statement[];
   readonly statement: t.Statement;
   readonly node: t.AssignmentExpression;
+  /** The definitions of other variables on that way. */
+  readonly passed: readonly t.Statement[];
 }
 
 function finalsBefore(draft: Draft, list: t.Statement[], end: number, variable: Variable, barrier?: Variable): Final[] {
   for (let index = end - 1; index >= 0; index--) {
     const statement = list[index] as t.Statement;
     const definition = draft.definition(statement);
-    if (definition?.variable === variable) return [{ list, statement, node: definition.node }];
-    if (!definition) return finalsOf(draft, statement, variable, barrier);
+    if (definition?.variable === variable)
+      return [{ list, statement, node: definition.node, passed: list.slice(index + 1, end) }];
+    if (!definition) {
+      const passed = list.slice(index + 1, end);
+      const finals = finalsOf(draft, statement, variable, barrier);
+      return finals.map((final) => ({ ...final, passed: [...final.passed, ...passed] }));
+    }
     if (definition.variable.kind === 'cell' || !canDrop(draft.effectsOf(statement))) break;
     if (barrier && draft.mentions(statement, barrier)) break;
   }
@@ -61,11 +68,25 @@ function isShortExit(draft: Draft, list: readonly t.Statement[]): boolean {
   );
 }
 
+/** Whether an assignment can change places with the definitions that follow it. */
+const canGoLast = (draft: Draft, { list, node, passed }: Final): boolean =>
+  passed.every((statement) => {
+    const variable = draft.definition(statement)?.variable;
+    const isApart = !!variable && !draft.mentions(node.right, variable);
+    return isApart && list.includes(statement) && canReorder(draft.effectsOf(node.right), draft.effectsOf(statement));
+  });
+
 // { … r = false; … r = f(x); } if (!r) return false;  →  { … return false; … if (!f(x)) return false; }
 function thread(draft: Draft, test: t.IfStatement, finals: readonly Final[]): t.Statement[] | undefined {
   const [yes, no] = [statementsOf(test.consequent), statementsOf(test.alternate)];
   const exit = [yes, no].find((arm) => isShortExit(draft, arm));
   if (!exit) return undefined;
+  // The code that a jump leads to may need what the other definitions give.
+  if (!t.isReturnStatement(exit.at(-1))) {
+    if (!finals.every((final) => canGoLast(draft, final))) return undefined;
+    for (const { list, statement, passed } of finals)
+      list.splice(list.indexOf(statement), passed.length + 1, ...passed, statement);
+  }
   const exitsWhen = (exit === yes) === (test.test.type === 'Identifier');
   for (const final of finals) {
     const [value, copy] = [final.node.right, exit.map((statement) => copyTree(statement))];
