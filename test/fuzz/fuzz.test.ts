@@ -7,6 +7,7 @@ const RUNS = 200;
 /** The share of each generator's programs that a pass must rewrite, since agreement without a rewrite proves nothing. */
 const REWRITTEN: Record<GeneratorName, Record<string, number>> = {
   specialize: { specialize: 0.6 },
+  control: { specialize: 0.9 },
   chains: { fuse: 0.8 },
   general: { narrow: 0.8, strip: 0.8 },
   lazy: { lazy: 0.4 },

@@ -14,6 +14,7 @@ const LANGUAGE = ['expressions', 'statements'];
 /** The grammar files of each generator. */
 export const GENERATORS = {
   specialize: [...LANGUAGE, 'specialize', 'interpreters'],
+  control: ['control'],
   chains: [...LANGUAGE, 'chains'],
   general: [...LANGUAGE, 'type-tests', 'waste'],
   lazy: [...LANGUAGE, 'lazy'],
