@@ -1,5 +1,7 @@
 import { t } from '../babel';
+import { describe } from '../describe';
 import type { Binding } from '../scopes/model';
+import { FRESH, isSubtype, PRIMITIVE } from '../types';
 import type { Unit } from '../unit';
 import { isCall, isMember, memberName, unwrap } from '../walk';
 import { CHAINING_METHODS, COPYING_METHODS, CREATING_BUILTIN, PICKING_METHODS } from './methods';
@@ -71,12 +73,24 @@ export function ownersOf(expression: t.Node, unit: Unit): Owners {
   return [...variables].filter(({ scope }) => !callees.some((callee) => callee.encloses(scope)));
 }
 
-/** `new Uint8Array(other.buffer)` is a new object over old memory. */
-function isViewOfBuffer(path: string, [first, offset]: readonly t.Node[], unit: Unit): boolean {
-  if (!first || !/^\w+Array$/.test(path)) return false;
-  const source = constantValue(first, unit);
-  return !!offset || (isMember(source) ? memberName(source) === 'buffer' : source.type === 'NewExpression');
+const COUNTS = /^([-*/%]|[<>]=?|<<|>>>?)$/;
+
+/** A length or a list, as far as the code shows. A variable that is compared or computed with is a length. */
+function isNoBuffer(expression: t.Node, unit: Unit): boolean {
+  const node = constantValue(expression, unit);
+  if (isSubtype(describe(node, unit).type, PRIMITIVE | FRESH)) return true;
+  if (isMember(node)) return /^(length|size)$/.test(memberName(node) ?? '');
+  const method = asMethodCall(node);
+  if (method) return method.name !== 'slice' && COPYING_METHODS.has(method.name);
+  return !!unit.scopes.bindingOf(node)?.references.some((reference) => {
+    const use = unit.scopes.parentOf(reference.node);
+    return use?.type === 'BinaryExpression' && COUNTS.test(use.operator);
+  });
 }
+
+/** `new Uint8Array(buffer)` is a new object over old memory. */
+const isViewOfBuffer = (path: string, [first]: readonly t.Node[], unit: Unit): boolean =>
+  !!first && /^\w+Array$/.test(path) && !isNoBuffer(first, unit);
 
 function isEmptyCollection(expression: t.Node): boolean {
   const node = unwrap(expression);
