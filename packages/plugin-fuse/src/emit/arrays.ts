@@ -133,7 +133,8 @@ export function createBuffer(
   // Shortening an array is a call into the engine, which costs more than growing a small one.
   if (!bound || (!isFull && (isKept || sparse))) return createList(hint, sparse, space, out);
   if (!isFull) return spare ? overwrite(spare, space, out) : createScratch(hint, space, out);
-  const name = spare?.name ?? space.hold(expression`new ${space.global('Array')}(${bound})`, hint, out);
+  const fits = spare && !(isKept && spare.count);
+  const name = fits ? spare.name : space.hold(expression`new ${space.global('Array')}(${bound})`, hint, out);
   let count: string | undefined;
   const counter = (): string => {
     if (!count) out.push(...code`let ${(count = space.name('count'))} = 0;`);

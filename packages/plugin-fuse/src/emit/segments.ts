@@ -60,11 +60,13 @@ export class Weaver {
     return { name: this.inliner.space.hold(call, 'items', out), sparse: output.sparse, isPrivate: true };
   }
 
-  /** Whether the array that feeds `later` is seen by more than generated loops. */
-  private isKept([next, ...later]: readonly Segment[]): boolean {
+  /** Whether the array that feeds `later` is seen by more than generated loops. A map overwrites a full one. */
+  private isKept([next, ...later]: readonly Segment[], isFull: boolean): boolean {
     if (!next) return true;
     const feedsOutlet = later.length === 0 && !!this.outlet;
-    return next.isNative || exposesInput(next) || (onlyMaps(next) && !feedsOutlet && this.isKept(later));
+    return (
+      next.isNative || exposesInput(next) || (isFull && onlyMaps(next) && !feedsOutlet && this.isKept(later, true))
+    );
   }
 
   /** Nothing, if the outlet takes the segment's elements. */
@@ -81,7 +83,7 @@ export class Weaver {
       sparse: segment.output.sparse,
       bound: neverGrows(segment) ? length : undefined,
       isFull: onlyMaps(segment),
-      isKept: this.isKept(later),
+      isKept: this.isKept(later, onlyMaps(segment)),
       spare: input?.isPrivate ? input : undefined,
     };
     return createBuffer(demand, this.inliner.space, out);
