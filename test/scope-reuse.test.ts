@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { globSync } from 'tinyglobby';
 import { Unit, walk, type Scope, type t } from '@residuum/core';
 import { stepsFor } from '@residuum/preset';
-import { Programs } from './fuzz/programs';
+import { Programs, type Program } from './fuzz/programs';
 
 const ROOT = join(__dirname, '..');
 const FILES = [
@@ -30,11 +30,24 @@ function factsOf({ scopes, program }: Unit): string[] {
   ];
 }
 
-function checkAfterEachPass(source: string, path: string) {
+function parse(source: string, path: string) {
   const plugins: any[] = [/\.[cm]?tsx?$/.test(path) && 'typescript', path.endsWith('x') && 'jsx'].filter(Boolean);
   const sourceType = /\.c?js$/.test(path) ? 'script' : 'module';
   const options = { configFile: false, sourceType, parserOpts: { plugins } } as const;
-  const file = parseSync(source, options) as t.File;
+  return parseSync(source, options) as t.File;
+}
+
+/** A script's grammar may put `with` in a class, which is strict. */
+function isValid({ source, filename }: Program) {
+  try {
+    return !!parse(source, filename);
+  } catch {
+    return false;
+  }
+}
+
+function checkAfterEachPass(source: string, path: string) {
+  const file = parse(source, path);
   const unit = new Unit(file, { filename: path });
   for (const step of stepsFor({})) {
     step(unit);
@@ -53,7 +66,8 @@ describe('an analysis that reuses an earlier one equals that of a whole walk', (
   test.each(FILES)('%s', (path) => checkAfterEachPass(readFileSync(join(ROOT, path), 'utf8'), path));
 
   test.each(['chains', 'general', 'mixed'] as const)('random programs: %s', (generator) => {
-    for (const { source, filename } of fc.sample(new Programs(generator), { seed: 1, numRuns: 25 }))
-      checkAfterEachPass(source, filename);
+    const programs = fc.sample(new Programs(generator), { seed: 1, numRuns: 25 }).filter(isValid);
+    expect(programs.length).toBeGreaterThan(20);
+    for (const { source, filename } of programs) checkAfterEachPass(source, filename);
   });
 });
