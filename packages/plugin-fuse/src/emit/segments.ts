@@ -60,13 +60,12 @@ export class Weaver {
     return { name: this.inliner.space.hold(call, 'items', out), sparse: output.sparse, isPrivate: true };
   }
 
-  /** Whether the array that feeds `later` is seen by more than generated loops. A map overwrites a full one. */
-  private isKept([next, ...later]: readonly Segment[], isFull: boolean): boolean {
+  /** Whether the array that a segment fills is seen by more than generated loops. A map overwrites that of a map. */
+  private isKept(segment: Segment, [next, ...later]: readonly Segment[]): boolean {
     if (!next) return true;
     const feedsOutlet = later.length === 0 && !!this.outlet;
-    return (
-      next.isNative || exposesInput(next) || (isFull && onlyMaps(next) && !feedsOutlet && this.isKept(later, true))
-    );
+    const isOverwritten = onlyMaps(segment) && onlyMaps(next) && !feedsOutlet;
+    return next.isNative || exposesInput(next) || (isOverwritten && this.isKept(next, later));
   }
 
   /** Nothing, if the outlet takes the segment's elements. */
@@ -83,7 +82,7 @@ export class Weaver {
       sparse: segment.output.sparse,
       bound: neverGrows(segment) ? length : undefined,
       isFull: onlyMaps(segment),
-      isKept: this.isKept(later, onlyMaps(segment)),
+      isKept: this.isKept(segment, later),
       spare: input?.isPrivate ? input : undefined,
     };
     return createBuffer(demand, this.inliner.space, out);
