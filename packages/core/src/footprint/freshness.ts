@@ -22,7 +22,7 @@ export type Freshness = number;
 
 const DEEPEST = 4;
 /** Plain data of any depth. */
-const PARSED = 1000;
+export const ANY_DEPTH = 1000;
 const MOST_STEPS = 5000;
 const inside = (freshness: Freshness): Freshness => Math.max(freshness - 1, 0);
 
@@ -241,7 +241,7 @@ class Measure {
     const [first, second] = node.arguments;
     if (SCALAR_BUILTIN.test(path)) return node.type === 'NewExpression' ? 1 : 0;
     if (CHANGING_BUILTIN.test(path)) return this.most(node.arguments);
-    if (path === 'JSON.parse' && !second) return PARSED;
+    if (path === 'JSON.parse' && !second) return ANY_DEPTH;
     if (path === 'RegExp') return this.isStateless(first, second) ? 1 : Infinity;
     if (/^(Date|Intl\.\w+|Object\.keys|\w+Array(\.\w+)?)$/.test(path)) return 1;
     if (!CREATING_BUILTIN.test(path) || path === 'JSON.parse') return Infinity;

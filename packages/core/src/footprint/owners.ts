@@ -75,17 +75,20 @@ export function ownersOf(expression: t.Node, unit: Unit): Owners {
 
 const COUNTS = /^([-*/%]|[<>]=?|<<|>>>?)$/;
 
+const isCountedWith = (name: t.Node, { scopes }: Unit): boolean =>
+  !!scopes.bindingOf(name)?.references.some(({ node }) => {
+    const use = scopes.parentOf(node);
+    return use?.type === 'BinaryExpression' && COUNTS.test(use.operator);
+  });
+
 /** A length or a list, as far as the code shows. A variable that is compared or computed with is a length. */
 function isNoBuffer(expression: t.Node, unit: Unit): boolean {
   const node = constantValue(expression, unit);
+  if (isCountedWith(unwrap(expression), unit) || isCountedWith(node, unit)) return true;
   if (isSubtype(describe(node, unit).type, PRIMITIVE | FRESH)) return true;
   if (isMember(node)) return /^(length|size)$/.test(memberName(node) ?? '');
   const method = asMethodCall(node);
-  if (method) return method.name !== 'slice' && COPYING_METHODS.has(method.name);
-  return !!unit.scopes.bindingOf(node)?.references.some((reference) => {
-    const use = unit.scopes.parentOf(reference.node);
-    return use?.type === 'BinaryExpression' && COUNTS.test(use.operator);
-  });
+  return !!method && method.name !== 'slice' && COPYING_METHODS.has(method.name);
 }
 
 /** `new Uint8Array(buffer)` is a new object over old memory. */

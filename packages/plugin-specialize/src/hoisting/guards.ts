@@ -1,15 +1,17 @@
-import { template } from '@babel/core';
 import { asMethodCall, CREATING_BUILTIN, describe, FRESH, isCall, isSubtype, ITERATING_METHODS } from '@residuum/core';
-import { ITERATOR_METHODS, literal, locatedAt, STRING, t, unwrap } from '@residuum/core';
-import { calleePath, constantValue, isReadingMethod, walk } from '@residuum/core';
+import { ITERATOR_METHODS, STRING, t, unwrap } from '@residuum/core';
+import { ANY_DEPTH, calleePath, constantValue, isMember, isReadingMethod, PRIMITIVE, walk } from '@residuum/core';
 import type { MethodCall, Unit } from '@residuum/core';
+import { ReadOnlyProof } from './read-only';
 
 /**
- * A collection that drives a loop or a callback. A look-alike may run any code between two elements, or keep
- * the callback, so the cache is switched off at run time unless the method is the built-in one.
+ * A check that switches the cache off at run time.
+ * - A collection must have the built-in method. A look-alike may run any code between two elements, or keep the callback.
+ * - A key must not be `'buffer'`, which would let out the memory of a typed array that is kept.
  */
 export interface Guard {
-  readonly collection: t.Node;
+  readonly operand: t.Node;
+  readonly kind: 'collection' | 'key';
   /** Missing for the iterator. */
   readonly method?: string;
 }
@@ -21,7 +23,7 @@ function guardsOn(collection: t.Node, method: string | undefined, unit: Unit): G
     node.type === 'ArrayExpression' ||
     (maker !== undefined && CREATING_BUILTIN.test(maker) && !/^(JSON|Object\.(create|fromEntries))/.test(maker)) ||
     (node.type !== 'ObjectExpression' && isSubtype(describe(node, unit).type, STRING | FRESH));
-  return isKnown ? [] : [{ collection, method }];
+  return isKnown ? [] : [{ operand: collection, kind: 'collection', method }];
 }
 
 /** `for (… of items)` and `for (… of items.entries())`. */
@@ -49,14 +51,34 @@ export function lookAlikeGuards(code: readonly t.Node[], unit: Unit): Guard[] | 
   const methods: MethodCall[] = [];
   const collect = (node: t.Node): void => {
     const method = asMethodCall(node);
-    if (method && isReadingMethod(method.name) && calleePath(method.call.callee, unit) === undefined)
-      methods.push(method);
+    if (!method || !isReadingMethod(method.name) || isKnownBuiltIn(method, unit)) return;
+    if (!new ReadOnlyProof(unit).value(node, ANY_DEPTH)) methods.push(method);
   };
   for (const root of code) walk(root, collect);
   if (!methods.every(canWrapReceiver)) return undefined;
-  const isKnown = ({ receiver, name }: MethodCall): boolean =>
-    guardsOn(constantValue(receiver, unit), name, unit).length === 0;
-  return methods.flatMap((method) => (isKnown(method) ? [] : { collection: method.receiver, method: method.name }));
+  return methods.map(({ receiver, name }) => ({ operand: receiver, kind: 'collection', method: name }));
+}
+
+const isKnownBuiltIn = ({ call, receiver, name }: MethodCall, unit: Unit): boolean =>
+  calleePath(call.callee, unit) !== undefined || guardsOn(constantValue(receiver, unit), name, unit).length === 0;
+
+const COPIES_TYPED_ARRAY = /^(filter|map|slice|toReversed|toSorted|with)$/;
+
+export function mayMakeTypedArray(node: t.Node, unit: Unit): boolean {
+  if (!isCall(node) && node.type !== 'NewExpression') return false;
+  const method = asMethodCall(node);
+  const copies = !!method && COPIES_TYPED_ARRAY.test(method.name) && !isKnownBuiltIn(method, unit);
+  return copies || /^\w+Array\b/.test(unit.builtins.pathOf(node.callee) ?? '');
+}
+
+/** For a member expression or a property of a pattern. */
+export function keyGuards(read: t.Node, unit: Unit): Guard[] {
+  const isPattern = read.type === 'ObjectProperty' && t.isObjectPattern(unit.scopes.parentOf(read));
+  const key = isMember(read) ? read.computed && read.property : isPattern && read.computed && read.key;
+  if (!key || t.isStringLiteral(key) || isSubtype(describe(key, unit).type, PRIMITIVE & ~STRING)) return [];
+  const isStore = t.isAssignmentExpression(unit.scopes.parentOf(read), { operator: '=', left: read });
+  const staysIn = isMember(read) && (isStore || new ReadOnlyProof(unit).value(read, 1));
+  return staysIn ? [] : [{ operand: key, kind: 'key' }];
 }
 
 /** The call that takes a function as its callback, if a built-in would be done with it when it returns. */
@@ -76,44 +98,4 @@ export function callbackUse(callback: t.Node, unit: Unit): { call: t.Node; guard
   return unit.builtins.isIntact(`Array.prototype.${name}`)
     ? { call, guards: guardsOn(receiver, name, unit) }
     : undefined;
-}
-
-const findDeclaredNames = ({ scopes }: Unit): Set<string> =>
-  new Set(Array.from(scopes.allBindings(), ({ name }) => name));
-
-const globalPath = (name: string, unit: Unit): string =>
-  unit.derived(findDeclaredNames).has(name) ? `globalThis.${name}` : name;
-
-/** A built-in, even where the file has a variable of that name. */
-export const builtIn = (name: string, unit: Unit): t.Expression => template.expression.ast(globalPath(name, unit));
-
-/** Writes the checks of one file, which share a function. */
-export class GuardWriter {
-  private name: string | undefined;
-
-  constructor(private readonly unit: Unit) {}
-
-  // items.map(…)  →  vetted(cache, items, 'map').map(…)
-  wrap(collection: t.Node, { method }: Guard, cache: string): t.Expression {
-    const args = [t.identifier(cache), collection as t.Expression, ...(method ? [literal(method)] : [])];
-    return locatedAt(collection, t.callExpression(t.identifier((this.name ??= this.declare())), args));
-  }
-
-  private declare(): string {
-    const { program, names } = this.unit;
-    const name = names.fresh('vetted');
-    const source = `function ${name}(cache, items, method = Symbol.iterator) {
-      const kind = Array.isArray(items) ? Array
-        : ArrayBuffer.isView(items) ? Uint8Array
-        : typeof items === 'string' ? String
-        : typeof items === 'number' ? Number
-        : items instanceof Date ? Date
-        : items instanceof Set ? Set
-        : items instanceof Map && Map;
-      if (!kind || items[method] !== kind.prototype[method]) cache.shared = false;
-      return items;
-    }`.replace(/\b[A-Z]\w+/g, (global) => globalPath(global, this.unit));
-    program.body.push(template.statement.ast(source));
-    return name;
-  }
 }

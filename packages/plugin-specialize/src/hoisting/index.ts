@@ -1,7 +1,7 @@
 import { arePrimitives, asMethodCall, bindingOfFunction, declare, declareVariant, literal } from '@residuum/core';
 import { member, property, StatementEdits, t, unwrap } from '@residuum/core';
 import type { Place, Unit } from '@residuum/core';
-import { builtIn, GuardWriter } from './guards';
+import { builtIn, GuardWriter } from './guard-writer';
 import { planSite, type RunTimeCall, type SitePlan } from './sites';
 import { Variant } from './variant';
 import { findWork, listed, type Work } from './work';
@@ -41,13 +41,14 @@ export function hoistInvariantWork(unit: Unit, sites: readonly RunTimeCall[]): v
     const [name, variant] = [unit.names.fresh(`${original}$once`), new Variant(work, guards, unit)];
     variants.set(fn, { name, variant });
     declareVariant(fn, variant.fn, name, edits);
+    for (const [helper, copy] of variant.helpers) declareVariant(helper, copy.fn, copy.name, edits);
     if (escaping.has(fn)) edits.after(fn, rename(name, ('id' in fn && fn.id?.name) || original, unit));
   }
   const unreported = new Set(variants.keys());
   for (const plan of plans) {
     const { name, variant } = variants.get(plan.fn) as { name: string; variant: Variant };
     // The first call is charged for the copy.
-    const added = unreported.delete(plan.fn) ? [variant.fn] : [];
+    const added = unreported.delete(plan.fn) ? [variant, ...variant.helpers.values()].map(({ fn }) => fn) : [];
     rewriteCall(plan, name, variant, added, { edits, guards, unit });
   }
   edits.commit();
@@ -74,10 +75,10 @@ function rewriteCall(
     const variable = unit.names.fresh(`${callee.name}Cache`);
     edits.before(region.anchor, declare('const', id(variable), cache));
     cache = id(variable);
-    for (const guard of new Map(region.guards.map((each) => [each.collection, each])).values()) {
-      const wrapped = guards.wrap(guard.collection, guard, variable);
-      unit.replace(guard.collection, wrapped);
-      unit.scopes.setParent(guard.collection, wrapped);
+    for (const guard of new Map(region.guards.map((each) => [each.operand, each])).values()) {
+      const wrapped = guards.wrap(guard.operand, guard, variable);
+      unit.replace(guard.operand, wrapped);
+      unit.scopes.setParent(guard.operand, wrapped);
     }
   }
   callee.name = name;

@@ -26,6 +26,8 @@ const COMPARES_ARGUMENT = /^(has|includes|indexOf|lastIndexOf)$/;
 export class ReadOnlyProof {
   /** `test` or `exec` is called, which moves the `lastIndex` of a `/g` expression. */
   advances = false;
+  /** The member expressions and pattern properties that read the value, or a new object inside it. */
+  readonly reads: t.Node[] = [];
   private steps = 0;
   /** The functions that the value was followed into, with the call that receives what they return. */
   private readonly calls = new Map<t.Node, t.Node>();
@@ -97,6 +99,7 @@ export class ReadOnlyProof {
       case 'ArrayPattern':
         return depth < Infinity && node.elements.every((element) => this.pattern(element, depth - 1));
       case 'ObjectPattern':
+        this.reads.push(...node.properties);
         return node.properties.every((part) =>
           part.type === 'RestElement'
             ? this.pattern(part, depth - 1)
@@ -118,6 +121,7 @@ export class ReadOnlyProof {
     if (isWriteTarget(node, user, scopes) || user?.type === 'TaggedTemplateExpression') return false;
     const method = user && isCall(user) && user.callee === node ? asMethodCall(user) : undefined;
     if (method) return this.method(method, depth);
+    this.reads.push(member);
     return isCount(member, this.unit) || this.value(member, freshnessUnder(memberName(member), depth));
   }
 

@@ -1,8 +1,9 @@
 import { arePrimitives, assign, atFirstUse, copyTree, declare, isCall, isMember, literal } from '@residuum/core';
 import { locatedAt, member, Names, property, startValue, statementListOf, t, unwrap } from '@residuum/core';
-import { valueParameters } from '@residuum/core';
+import { bindingOfFunction, callMadeWith, valueParameters } from '@residuum/core';
 import type { Unit } from '@residuum/core';
-import { builtIn, type GuardWriter } from './guards';
+import { builtIn, type GuardWriter } from './guard-writer';
+import type { Mention } from './helpers';
 import type { Run } from './runs';
 import type { Condition, Piece, Work } from './work';
 
@@ -18,6 +19,9 @@ const not = (test: t.Expression): t.Expression => t.unaryExpression('!', test);
 // A cache that is not shared gives way to a new one in each call, which then does all that `f` does.
 export class Variant {
   readonly fn: t.Function;
+  /** The copies of the helpers that hold guards, by their originals. */
+  readonly helpers = new Map<t.Function, { readonly name: string; readonly fn: t.Function }>();
+  private readonly helperNames = new Map<t.Function, string>();
   private readonly cache: string;
   private readonly fieldNames = new Names((name) => name === 'shared' || name === '__proto__');
   private readonly fields = new Map<string, t.Expression>();
@@ -33,7 +37,14 @@ export class Variant {
     fn.body.body.unshift(
       t.ifStatement(not(this.field('shared')), assign(id(this.cache), this.newCache(literal(false)))),
     );
+    this.takeCache(fn);
+    for (const [helper, name] of this.helperNames)
+      this.helpers.set(helper, { name, fn: this.takeCache(this.copy(helper, false)) });
+  }
+
+  private takeCache(fn: t.Function): t.Function {
     fn.params.splice(fn.params.length - valueParameters(fn).length, 0, id(this.cache));
+    return fn;
   }
 
   newCache(shared: t.Expression): t.Expression {
@@ -51,18 +62,32 @@ export class Variant {
     return name;
   }
 
-  private copy<N extends t.Node>(root: N): N {
+  // helper(x)  →  helper$vetted(cache, x)        xs.map(helper)  →  xs.map(helper$vetted.bind(void 0, cache))
+  private redirect(name: t.Node, helper: t.Function): t.Expression {
+    const { unit, helperNames } = this;
+    const copy = helperNames.get(helper) ?? unit.names.fresh(`${bindingOfFunction(helper, unit)?.name}$vetted`);
+    helperNames.set(helper, copy);
+    if (callMadeWith(name, unit)) return id(copy);
+    return t.callExpression(member(id(copy), 'bind'), [literal(undefined), id(this.cache)]);
+  }
+
+  /** A helper keeps nothing, even if it is the marked function itself. */
+  private copy<N extends t.Node>(root: N, keeps = true): N {
+    const routeAt = (node: t.Node): Mention | undefined => this.work.routes.find(({ name }) => name === node);
     const substitute = (node: t.Node): t.Node | undefined => {
-      const piece = this.work.expressions.get(node);
-      const guard = this.work.guards.find(({ collection }) => collection === node);
+      const route = routeAt(node);
+      if (route) return locatedAt(node, this.redirect(node, route.helper));
+      const piece = keeps && this.work.expressions.get(node);
+      const guard = this.work.guards.find(({ operand }) => operand === node);
       if (node === root || (!piece && !guard)) return undefined;
-      const copy = piece ? this.keepExpression(node as t.Expression, piece) : this.copy(node);
+      const copy = piece ? this.keepExpression(node as t.Expression, piece) : this.copy(node, keeps);
       return guard ? this.guards.wrap(copy, guard, this.cache) : copy;
     };
     return copyTree(root, substitute, (from, to) => {
       this.unit.annotations.copy(from, to);
+      if (isCall(from) && isCall(to) && routeAt(unwrap(from.callee))) to.arguments.unshift(id(this.cache));
       const list = statementListOf(to);
-      for (const run of this.work.runs.get(from)?.toReversed() ?? []) {
+      for (const run of (keeps && this.work.runs.get(from)?.toReversed()) || []) {
         const originals = statementListOf(from)?.slice(run.from, run.to) ?? [];
         const copies = list?.slice(run.from, run.to) ?? [];
         const isBystander = (_: t.Node, index: number): boolean => !this.work.parts.has(originals[index] as t.Node);

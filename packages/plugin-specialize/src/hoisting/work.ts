@@ -1,10 +1,11 @@
 import { contains, Declined, forEachChild, isCall, isMember, isWriteTarget, statementListOf, t } from '@residuum/core';
-import { describe, isSubtype, PRIMITIVE } from '@residuum/core';
+import { ANY_DEPTH, describe, isSubtype, PRIMITIVE, walk } from '@residuum/core';
 import type { Binding, Footprint, Freshness, Unit } from '@residuum/core';
-import { callbackUse, lookAlikeGuards, type Guard } from './guards';
+import { callbackUse, keyGuards, lookAlikeGuards, mayMakeTypedArray, type Guard } from './guards';
+import { routesTo, withHelpers, type Mention } from './helpers';
 import { Invariants, isWorthKeeping } from './invariants';
 import { ReadOnlyProof } from './read-only';
-import { RunFinder, type Run } from './runs';
+import { RunFinder, type Output, type Run } from './runs';
 
 /**
  * When a result may be kept:
@@ -28,8 +29,10 @@ export interface Work {
   readonly expressions: ReadonlyMap<t.Node, Piece>;
   /** By the block that holds them. */
   readonly runs: ReadonlyMap<t.Node, readonly (Run & Piece)[]>;
-  /** For the callbacks that hold pieces, and the methods whose results are let out. */
+  /** For the callbacks that hold pieces, and the methods and keys whose results are let out. */
   readonly guards: readonly Guard[];
+  /** The ways to the guards that stand in helpers. */
+  readonly routes: readonly Mention[];
   /** All the expressions and statements. */
   readonly parts: ReadonlySet<t.Node>;
 }
@@ -65,6 +68,7 @@ class Search implements Work {
   readonly expressions = new Map<t.Node, Piece>();
   readonly runs = new Map<t.Node, (Run & Piece)[]>();
   readonly guards: Guard[] = [];
+  readonly routes: Mention[] = [];
   readonly parts = new Set<t.Node>();
   private repeats = false;
 
@@ -121,13 +125,19 @@ class Search implements Work {
       for (const { binding, freshness, uses } of run.outputs)
         if (!uses.some(({ writes }) => writes)) this.invariants.add(binding, freshness, derived);
       if (!derived || !isWork) continue;
-      const letOut = run.outputs.filter(
-        ({ binding, freshness, uses }) =>
-          !uses.every(({ node }) => this.isPrimitive(node)) &&
-          !new ReadOnlyProof(this.unit).variable(binding, freshness + 1, uses),
-      );
-      if (letOut.length > 0 && !this.guardMethodsIn(run.statements)) continue;
-      const exposesPairs = run.footprint.deeds.has('iterates') && letOut.some(({ freshness }) => freshness > 0);
+      const letOutAt = (depthOf: (output: Output) => Freshness): Output[] =>
+        run.outputs.filter(
+          (output) =>
+            !output.uses.every(({ node }) => this.isPrimitive(node)) &&
+            !new ReadOnlyProof(this.unit).variable(output.binding, depthOf(output), output.uses),
+        );
+      const proof = new ReadOnlyProof(this.unit);
+      const letOut = letOutAt(() => ANY_DEPTH);
+      for (const { binding, freshness, uses } of letOut) proof.variable(binding, freshness, uses);
+      if (letOut.length > 0 && !this.guard(run.statements, proof)) continue;
+      const exposesPairs =
+        run.footprint.deeds.has('iterates') &&
+        letOutAt(({ freshness }) => freshness + 1).some(({ freshness }) => freshness > 0);
       kept.push({ ...run, condition: exposesPairs ? 'no-map' : 'always', repeats: this.repeats });
       for (const statement of run.statements) this.parts.add(statement);
     }
@@ -141,8 +151,11 @@ class Search implements Work {
     const freshness = this.invariants.freshness(node, footprint);
     const condition = this.conditionFor(node, freshness, footprint);
     if (!condition) return false;
-    const isLetOut = !this.isPrimitive(node) && !new ReadOnlyProof(this.unit).value(node, freshness + 1);
-    if (isLetOut && !this.guardMethodsIn([node])) return false;
+    const mayBeObject = condition !== 'primitive' && !this.isPrimitive(node);
+    const isLetOut = mayBeObject && !new ReadOnlyProof(this.unit).value(node, ANY_DEPTH);
+    const proof = new ReadOnlyProof(this.unit);
+    if (isLetOut) proof.value(node, freshness);
+    if (isLetOut && !this.guard([node], proof)) return false;
     this.invariants.noteInputs(footprint);
     this.expressions.set(node, { condition, repeats: this.repeats });
     this.parts.add(node);
@@ -153,10 +166,27 @@ class Search implements Work {
     return isSubtype(describe(node, this.unit).type, PRIMITIVE);
   }
 
-  private guardMethodsIn(code: readonly t.Node[]): boolean {
-    const guards = lookAlikeGuards(code, this.unit);
-    this.guards.push(...(guards ?? []));
-    return !!guards;
+  /** Guards work whose result, or a part of it, is let out. `reads` takes that result apart. */
+  private guard(work: readonly t.Node[], { reads }: ReadOnlyProof): boolean {
+    const { fn, unit } = this;
+    const code = withHelpers(work, unit);
+    const inWork = lookAlikeGuards(code, unit);
+    if (!inWork) return false;
+    const hasTypedArray = code.some((root) => contains(root, (node) => mayMakeTypedArray(node, unit)));
+    if (hasTypedArray) for (const root of code) walk(root, (node) => void inWork.push(...keyGuards(node, unit)));
+    const later = hasTypedArray ? reads.flatMap((read) => keyGuards(read, unit)) : [];
+    const routesFrom = (roots: readonly t.Node[], guards: readonly Guard[]): Mention[] | undefined =>
+      routesTo(
+        guards.map(({ operand }) => operand),
+        roots,
+        fn,
+        unit,
+      );
+    const [first, second] = [routesFrom(work, inWork), routesFrom([...fn.params, fn.body], later)];
+    if (!first || !second) return false;
+    this.guards.push(...inWork, ...later);
+    this.routes.push(...first, ...second);
+    return true;
   }
 
   private conditionFor(node: t.Expression, freshness: Freshness, { deeds }: Footprint): Condition | undefined {
