@@ -136,10 +136,38 @@ describe('the output', () => {
 
   test('assigns no outer variable where React Compiler would skip the function for it', () => {
     const chain = 'rows.filter((row) => row.on).forEach((row) => show(row));';
-    expect(fuse(`export function print(rows) { ${chain} }`).code).toContain('bufferRoom');
-    expect(fuse(`export function useRows(rows) { useTheme(); ${chain} }`).code).not.toContain('bufferRoom');
+    expect(fuse(`export function print(rows) { ${chain} }`).code).toContain('lastBuffer');
+    expect(fuse(`export function useRows(rows) { useTheme(); ${chain} }`).code).not.toContain('lastBuffer');
     const component = `export function Rows({ rows }) { ${chain} return <hr />; }`;
-    expect(fuse(component, { filename: 'input.jsx' }).code).not.toContain('bufferRoom');
+    expect(fuse(component, { filename: 'input.jsx' }).code).not.toContain('lastBuffer');
+  });
+
+  test('gives the same results as the sizes of its runs change, and when a callback runs the chain again', () => {
+    const source = `
+      const kept = (rows) => rows.map((row) => row.id).filter((id) => id !== 1);
+      function visit(rows, inner) {
+        let sum = 0;
+        rows.filter((row) => row.id % 5 && row.id < 25000).forEach((row) => {
+          if (row.id === inner?.at) sum += visit(inner.rows);
+          if (row.id === inner?.failAt) throw sum;
+          sum += row.id;
+        });
+        return sum;
+      }
+      const rowsOf = (length, first = 0) => Array.from({ length }, (_, i) => ({ id: first + i }));
+      const results = [];
+      for (const size of [100, 70, 200, 3, 0, 20000, 12000, 30000, 5, 200000, 20000, 20000]) {
+        const ids = kept(rowsOf(size));
+        results.push(ids.length, Object.keys(ids).length, ids.at(-1), visit(rowsOf(size)));
+        results.push(visit(rowsOf(size), { at: 2, rows: rowsOf(15000, 7) }));
+        try { visit(rowsOf(size), { failAt: size - 1 }); } catch (sum) { results.push(sum); }
+      }
+      return results;`;
+    const { code } = fuse(`export function run() { ${source} }`);
+    expect(code).toMatch(/trimList\([^]*recycleBuffer\(/);
+    expect(runInNewContext(`${code.replace('export ', '')}; run()`)).toEqual(
+      runInNewContext(`(() => { ${source} })()`),
+    );
   });
 
   test('has a bounded number of copies of a nested callback', () => {

@@ -1,6 +1,6 @@
 import { NUMBER, STRING, t, type Type } from '@residuum/core';
 import type { Check } from '../plan/model';
-import { pushOnto } from './arrays';
+import { pushOnto } from './buffers';
 import { code, expression, when, type Code, type Sink } from './code';
 import { partOf, type Workspace } from './workspace';
 

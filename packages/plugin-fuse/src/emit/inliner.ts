@@ -11,6 +11,7 @@ import {
   unwrap,
   walk,
   type Binding,
+  type Reference,
   type Unit,
 } from '@residuum/core';
 import { bindingsIn } from '../chain/callbacks';
@@ -30,6 +31,13 @@ const elementParam = (step: Step): t.Node | undefined => callbackOf(step)?.lambd
 export function elementName(step: Step | undefined): string {
   const param = step && elementParam(step);
   return param?.type === 'Identifier' ? param.name : 'item';
+}
+
+export function takesElementApart(step: Step | undefined, { scopes }: Unit): boolean {
+  const param = step && elementParam(step);
+  if (param?.type !== 'Identifier') return !!param;
+  const isOwner = ({ node }: Reference): boolean => t.isMemberExpression(scopes.parentOf(node), { object: node });
+  return !!scopes.bindingOf(param)?.references.some(isOwner);
 }
 
 /** Copies source code, with the parameters of the callbacks around it replaced by generated variables. */

@@ -6,7 +6,8 @@ import { capitalized } from './code';
 /** A small function that the output shares within a file. */
 export interface Routine {
   readonly name: string;
-  /** The body of a function of `value`. */
+  /** By default, one named `value`. */
+  readonly params?: readonly string[];
   readonly body: string;
 }
 
@@ -58,6 +59,22 @@ export const RANGE_LENGTHS = {
   Array: lengthRoutine('arrayLength', 'Array(value)'),
 };
 
+/** Shortening an array is a call into the engine, which costs more than growing one of up to 64 elements. */
+export const TRIM: Routine = {
+  name: 'trimList',
+  params: ['list', 'count'],
+  body: 'if (count < list.length) list.length = count; return count > 64 ? count + (count >> 3) : 0;',
+};
+
+/** A large array gets pages of its own from the system, which costs more than the loops that use it. */
+export const RECYCLE: Routine = {
+  name: 'recycleBuffer',
+  params: ['buffer', 'count', 'length'],
+  body: `if (count < length >> 3) return 0;
+    return buffer.length > 8192 && buffer.length <= 1048576 ? buffer.fill(0, 0, count) : 1;`,
+};
+
+const paramsOf = ({ params = ['value'] }: Routine): t.Identifier[] => params.map((name) => t.identifier(name));
 const bodyOf = ({ body }: Routine): t.BlockStatement => t.blockStatement(template.statements.ast(body));
 
 /** The routines of one file. Each is declared once, when the first site that calls it is applied. */
@@ -70,7 +87,7 @@ export class Runtime {
   /** A script's functions would be globals, so there each use has its own. */
   callee(routine: Routine, placement: Placement): t.Expression {
     if (placement.isGlobalScript)
-      return t.functionExpression(t.identifier(routine.name), [t.identifier('value')], bodyOf(routine));
+      return t.functionExpression(t.identifier(routine.name), paramsOf(routine), bodyOf(routine));
     const name = this.names.get(routine.name) ?? this.unit.names.fresh(routine.name);
     this.names.set(routine.name, name);
     return t.identifier(name);
@@ -79,7 +96,7 @@ export class Runtime {
   declare(routine: Routine, placement: Placement): t.Node[] {
     const name = this.names.get(routine.name);
     if (name === undefined || this.declared.has(name)) return [];
-    const declaration = t.functionDeclaration(t.identifier(name), [t.identifier('value')], bodyOf(routine));
+    const declaration = t.functionDeclaration(t.identifier(name), paramsOf(routine), bodyOf(routine));
     this.declared.add(name);
     placement.declareAtTopLevel(declaration);
     return [declaration];

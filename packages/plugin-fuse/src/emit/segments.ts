@@ -1,13 +1,14 @@
 import { literal, member, t } from '@residuum/core';
 import { isStage, seesArray } from '../chain/model';
 import type { Check, PlannedStep, Segment } from '../plan/model';
-import { countUp, createBuffer, drain, lengthOf, readEach, type Buffer, type Items } from './arrays';
+import { countUp, drain, lengthOf, readEach, type Items } from './arrays';
+import { createBuffer, type Buffer } from './buffers';
 import { checked } from './checks';
 import { code, expression, unindexed, when, type Code, type Producer, type Sink } from './code';
 import { partsFor, readPart, readParts, type Read } from './concat';
 import { createEnd } from './ends';
 import { Frame } from './frame';
-import { elementName, type Inliner } from './inliner';
+import { elementName, takesElementApart, type Inliner } from './inliner';
 import { applyStage, type WeaveInner } from './stages';
 
 /** Elements that the loop computes from its counter. */
@@ -30,6 +31,8 @@ const exposesInput = ({ steps: [first] }: Segment): boolean => !!first && seesAr
 
 /** Writes the loops of one chain. */
 export class Weaver {
+  private readonly releases: Code = [];
+
   constructor(
     private readonly inliner: Inliner,
     private readonly weaveInner: WeaveInner,
@@ -50,7 +53,7 @@ export class Weaver {
       if (typeof made === 'object') input = made;
       result = typeof made === 'object' ? made.name : made;
     }
-    return { code: out, result };
+    return { code: [...out, ...this.releases], result };
   }
 
   private callNative({ steps, output }: Segment, input: Items, out: Code): Items {
@@ -131,6 +134,7 @@ export class Weaver {
     if (check && rest) loops.push(...this.resume(check, rest, sink, frame));
     const finish = this.resumed ? [] : (end?.finish?.() ?? []);
     out.push(...(this.resumed ? [] : frame.setup), ...before, ...loops, ...finish, ...(buffer?.finish ?? []));
+    this.releases.push(...(buffer?.release ?? []));
     return buffer?.items ?? end?.result;
   }
 
@@ -143,9 +147,10 @@ export class Weaver {
     out: Code,
   ): { producer: Producer; covers: number } {
     const { space } = this.inliner;
-    const hint = elementName(steps.find(({ step }) => step.kind !== 'slice' && step.kind !== 'concat')?.step);
+    const reader = steps.find(({ step }) => step.kind !== 'slice' && step.kind !== 'concat')?.step;
+    const holdsObjects = takesElementApart(reader, space.unit);
     const read: Read = (span, sink) => {
-      if ('name' in input) return readEach(input, span, sink, hint, space);
+      if ('name' in input) return readEach({ ...input, holdsObjects }, span, sink, elementName(reader), space);
       return countUp(span, space, (i, index) => {
         const body: Code = [];
         const element = input.element(i, body);

@@ -46,6 +46,7 @@ export class Workspace {
   readonly routines = new Set<Routine>();
   readonly fileVariables: string[] = [];
   private readonly scope: Scope;
+  private runsOnce: boolean;
   private readonly names: Names;
   private readonly labels = new Names();
   /** Generated variables that keep their value while an element passes, and for closures that capture them. */
@@ -74,7 +75,9 @@ export class Workspace {
         if (binding ? !renamed.has(binding) : scopes.referenceOf(node)) this.names.reserve(node.name);
       });
     }
+    this.runsOnce = this.scope.fn === scopes.program;
     for (let node: t.Node | undefined = origins[0]; node; node = scopes.parentOf(node)) {
+      if (t.isLoop(node)) this.runsOnce = false;
       if (node.type === 'LabeledStatement') this.labels.reserve(node.label.name);
     }
   }
@@ -90,9 +93,9 @@ export class Workspace {
     return name;
   }
 
-  /** A variable that lasts from one run of the site to the next, if this file can have one. */
+  /** A variable that lasts from one run of the site to the next, if there is a next and this file can have one. */
   fileVariable(hint: string): string | undefined {
-    if (this.placement.isGlobalScript || this.unit.derived(mayHoldComponents)) return undefined;
+    if (this.runsOnce || this.placement.isGlobalScript || this.unit.derived(mayHoldComponents)) return undefined;
     const name = this.unit.names.fresh(hint);
     if (this.names.has(name)) return this.fileVariable(hint);
     this.names.reserve(name);
@@ -109,10 +112,10 @@ export class Workspace {
     throw new Declined(`the loop needs the global \`${name}\`, which a variable hides here`, 'Rename that variable.');
   }
 
-  call(routine: Routine, argument: t.Expression): t.Expression {
+  call(routine: Routine, ...args: t.Expression[]): t.Expression {
     for (const name of GLOBALS) if (routine.body.includes(name)) this.global(name);
     this.routines.add(routine);
-    return t.callExpression(this.runtime.callee(routine, this.placement), [argument]);
+    return t.callExpression(this.runtime.callee(routine, this.placement), args);
   }
 
   isConstant(value: t.Node): value is t.Identifier {
