@@ -4,7 +4,7 @@ import { isConstant, type Binding } from '../scopes/model';
 import { FRESH, isSubtype, PRIMITIVE } from '../types';
 import { isMember, unwrap } from '../walk';
 import type { Analysis } from './analysis';
-import { isCondition, shortCircuit, test, visit, visitOperands, visitPerhaps } from './expressions';
+import { isCondition, shortCircuit, testIfTelling, visit, visitOperands, visitPerhaps } from './expressions';
 import { withOrigin, type Fact, type Origin } from './facts';
 import { PRESENT, refine } from './refine';
 import { merge } from './state';
@@ -67,7 +67,8 @@ function visitValue(analysis: Analysis, name: t.Node, value: t.Node): Origin | u
   const order = orderOf(analysis, name);
   const isSettled = (binding: Binding): boolean => binding !== own && variables.isSettledAt(binding, order);
   if (isCondition(node)) {
-    const branches = test(analysis, node);
+    const branches = testIfTelling(analysis, node);
+    if (!branches) return undefined;
     variables.state = merge(branches.yes, branches.no);
     const yes = variables.implied(branches.yes, isSettled).slice(0, MAX_IMPLIED);
     const no = variables.implied(branches.no, isSettled).slice(0, MAX_IMPLIED);
@@ -107,7 +108,7 @@ export function declare(analysis: Analysis, { id, init }: t.VariableDeclarator, 
   assign(analysis, id, init);
   if (binding?.references.length !== 1 || kind === 'var' || !isConstant(binding)) return;
   if (binding.captured || binding.exported || binding.opaque || binding.kind === 'using') return;
-  if (!analysis.valueOf(init).proxyFree) return;
+  if (!analysis.variables.current(binding).proxyFree) return;
   const { type } = describe(init, analysis.unit);
   if (type & FRESH) analysis.found.fresh.set(binding, { type, loop: analysis.loop });
 }

@@ -1,11 +1,11 @@
 import type { t } from '../babel';
 import { PRIMITIVES } from '../primitives/table';
-import { FALSY, FUNCTION, isSubtype, TRUTHY, UNDEFINED, type Type } from '../types';
+import { FALSY, isSubtype, TRUTHY, UNDEFINED, type Type } from '../types';
 import { memberName, unwrap } from '../walk';
 import type { Analysis } from './analysis';
 import { test, visit } from './expressions';
 import { ANYTHING, join, meet, NOTHING, ofType, soleValue, without, type Fact, type Implied } from './facts';
-import { refine, splitOnType, supposing, type Branches } from './refine';
+import { CALLABLE, refine, splitOnType, supposing, type Branches } from './refine';
 import { merge, type State } from './state';
 import { PARTIAL_TESTS, type Summary } from './summaries';
 
@@ -36,7 +36,7 @@ export function call(analysis: Analysis, node: t.CallExpression): Branches | und
   if (summary) return summarizedCall(analysis, node, early ? { ...summary, harmless: false } : summary);
   for (const argument of node.arguments) visit(analysis, argument);
   variables.disturb();
-  refine(analysis, callee, ofType(FUNCTION));
+  refine(analysis, callee, CALLABLE);
   return undefined;
 }
 

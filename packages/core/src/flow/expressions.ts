@@ -1,13 +1,13 @@
 import type { t } from '../babel';
 import { COMPARISONS, type BinaryOperator } from '../primitives/operators';
 import { isTypeOnly } from '../scopes/syntax';
-import { FUNCTION, isSubtype, NULLISH, PRIMITIVE, STRINGABLE, TRUTHY } from '../types';
+import { isSubtype, NULLISH, PRIMITIVE, STRINGABLE, TRUTHY } from '../types';
 import { forEachChild, unwrap, type Member } from '../walk';
 import type { Analysis } from './analysis';
 import { assign, update } from './assignments';
 import { call } from './calls';
-import { ANYTHING, ofType, restrict } from './facts';
-import { PRESENT, refine, splitOnComparison, splitOnType, supposing, type Branches } from './refine';
+import { ANYTHING, restrict } from './facts';
+import { CALLABLE, PRESENT, refine, splitOnComparison, splitOnType, supposing, type Branches } from './refine';
 import { remembered } from './relations';
 import { merge, type State } from './state';
 import { statement } from './statements';
@@ -28,6 +28,13 @@ export function test(analysis: Analysis, expression: t.Node): Branches {
   if (!analysis.variables.state) return { yes: undefined, no: undefined };
   const node = unwrap(expression);
   return noted(analysis, node, branchesOf(analysis, node) ?? splitOnType(analysis, node, TRUTHY));
+}
+
+/** The same, but gives nothing for a call that tells nothing, whose result then need not be worked out. */
+export function testIfTelling(analysis: Analysis, node: t.Node): Branches | undefined {
+  if (node.type !== 'CallExpression' || !analysis.variables.state) return test(analysis, node);
+  const branches = call(analysis, node);
+  return branches && noted(analysis, node, branches);
 }
 
 function noted(analysis: Analysis, node: t.Node, branches: Branches): Branches {
@@ -174,7 +181,7 @@ export function visit(analysis: Analysis, expression: t.Node): void {
       visit(analysis, node.callee);
       for (const argument of node.arguments) visit(analysis, argument);
       variables.disturb();
-      return refine(analysis, node.callee, ofType(FUNCTION));
+      return refine(analysis, node.callee, CALLABLE);
     case 'UnaryExpression':
       if (node.operator === '!') return rejoin(analysis, node, branchesOf(analysis, node));
       visit(analysis, node.argument);

@@ -15,6 +15,9 @@ export function isTracked(binding: Binding): boolean {
   return kind === 'const' || (!binding.opaque && binding.name !== 'arguments');
 }
 
+/** No test can add to what is known about it, so no state needs a slot for it. */
+export const isFixedFunction = (binding: Binding): boolean => binding.kind === 'function' && isConstant(binding);
+
 /** What a `var` holds until it is assigned. At the top level it may be a CommonJS wrapper's, or another script's. */
 const unassigned = ({ scope }: Binding): Fact => (scope.kind === 'program' ? ANYTHING : ofType(UNDEFINED));
 

@@ -1,7 +1,7 @@
 import type { t } from '../babel';
 import { foldBinary, type BinaryOperator } from '../primitives/operators';
 import type { Binding } from '../scopes/model';
-import { FALSY, isSubtype, NAN, NEVER, NULLISH, STRING, TRUTHY, TYPEOF_TAGS, UNDEFINED, type Type } from '../types';
+import { FALSY, FUNCTION, isSubtype, NAN, NEVER, NULLISH, STRING, TRUTHY, TYPEOF_TAGS, UNDEFINED, type Type } from '../types';
 import { unwrap } from '../walk';
 import type { Analysis } from './analysis';
 import { allows, ANYTHING, filter, meet, ofType, restrict, soleValue, without, type Fact } from './facts';
@@ -14,6 +14,7 @@ export interface Branches {
 }
 
 export const PRESENT = restrict(ANYTHING, ~NULLISH);
+export const CALLABLE = ofType(FUNCTION);
 
 /** The types whose tags a fact about the result of `typeof` allows. */
 function typesTagged(tags: Fact): Fact {
@@ -35,6 +36,10 @@ function learn(analysis: Analysis, binding: Binding, fact: Fact): void {
   for (const [other, consequence] of implied) variables.learn(other, consequence);
 }
 
+/** Using a value as an object or a function is the commonest way to learn about it, and mostly teaches nothing. */
+const isNoNews = ({ type }: Fact, fact: Fact): boolean =>
+  (fact === PRESENT || fact === CALLABLE) && isSubtype(type, fact.type);
+
 /** Takes it that an expression, which the walk has passed, had a value for which `fact` holds. */
 export function refine(analysis: Analysis, expression: t.Node, fact: Fact): void {
   const { variables, unit } = analysis;
@@ -45,7 +50,7 @@ export function refine(analysis: Analysis, expression: t.Node, fact: Fact): void
     case 'Identifier': {
       const reference = unit.scopes.referenceOf(node);
       if (!reference?.binding || reference.dynamic) return;
-      if (fact === PRESENT && !(analysis.factAt(reference).type & NULLISH)) return;
+      if (isNoNews(analysis.factAt(reference), fact)) return;
       if (variables.isUnchangedSince(reference.binding, reference.order)) learn(analysis, reference.binding, fact);
       return;
     }

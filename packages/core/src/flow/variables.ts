@@ -2,8 +2,8 @@ import type { t } from '../babel';
 import type { Binding, Reference, Scope } from '../scopes/model';
 import { NEVER } from '../types';
 import type { Unit } from '../unit';
-import { ANYTHING, meet, withOrigin, type Fact, type Implied } from './facts';
-import { isTracked, widen, type Lifetimes } from './lifetimes';
+import { ANYTHING, meet, PLAIN_FUNCTION, withOrigin, type Fact, type Implied } from './facts';
+import { isFixedFunction, isTracked, widen, type Lifetimes } from './lifetimes';
 import { factIn, forEachDifference, NO_FACTS, withFact, withoutOddSlots, type State } from './state';
 import type { Writes } from './writes';
 
@@ -50,6 +50,7 @@ export class Variables {
   read(reference: Reference): Fact {
     this.now = Math.max(this.now, reference.order);
     if (!reference.binding || reference.dynamic) return ANYTHING;
+    if (isFixedFunction(reference.binding)) return PLAIN_FUNCTION;
     const fact = this.current(reference.binding, reference);
     return fact.origin?.kind === 'copy' ? meet(fact, this.current(fact.origin.binding)) : fact;
   }
