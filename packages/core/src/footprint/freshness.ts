@@ -26,9 +26,11 @@ export const ANY_DEPTH = 1000;
 const MOST_STEPS = 5000;
 const inside = (freshness: Freshness): Freshness => Math.max(freshness - 1, 0);
 
-/** The same for a property of the value. A typed array's buffer is the same memory. */
-export const freshnessUnder = (key: string | undefined, freshness: Freshness): Freshness =>
-  key === 'buffer' ? freshness : inside(freshness);
+/** The same for a property of the value. A typed array's buffer is the same memory, and a match's indices go deeper. */
+export function freshnessUnder(key: string | undefined, freshness: Freshness): Freshness {
+  if (key === 'indices' && freshness > 0) return Math.max(freshness, 3);
+  return key === 'buffer' ? freshness : inside(freshness);
+}
 
 /** The same for what a method such as `at` picks. `get` goes past a Map's pair. */
 export const freshnessPicked = (method: string, freshness: Freshness): Freshness =>
@@ -66,7 +68,7 @@ class Measure {
     switch (node.type) {
       case 'Identifier': {
         const binding = this.unit.scopes.bindingOf(node);
-        return binding ? this.variable(binding) : 0;
+        return binding ? this.variable(binding) : node.name === 'arguments' ? Infinity : 0;
       }
       case 'RegExpLiteral':
         return /[gy]/.test(node.flags) ? Infinity : 1;
@@ -149,7 +151,9 @@ class Measure {
     const position = params.findIndex((param) => t.getBindingIdentifiers(param)[binding.name] === identifier);
     const role = position - (method.name.startsWith('reduce') ? 1 : 0);
     if (role < 0) return Math.max(this.element(method.receiver), this.result(declaration));
-    const whole = role === 1 ? 0 : role === 0 ? this.element(method.receiver) : this.of(method.receiver);
+    // Where an array gives an index, the `forEach` of a Map or a Set gives a key.
+    if (role === 1 && method.name !== 'forEach') return this.part(identifier, params[position], 0);
+    const whole = role < 2 ? this.element(method.receiver) : this.of(method.receiver);
     return this.part(identifier, params[position], whole);
   }
 
@@ -243,7 +247,9 @@ class Measure {
     if (CHANGING_BUILTIN.test(path)) return this.most(node.arguments);
     if (path === 'JSON.parse' && !second) return ANY_DEPTH;
     if (path === 'RegExp') return this.isStateless(first, second) ? 1 : Infinity;
-    if (/^(Date|Intl\.\w+|Object\.keys|\w+Array(\.\w+)?)$/.test(path)) return 1;
+    // `format` and `compare` are functions of each instance's own.
+    if (path.startsWith('Intl.')) return 2;
+    if (/^(Date|Object\.keys|\w+Array(\.\w+)?)$/.test(path)) return 1;
     if (!CREATING_BUILTIN.test(path) || path === 'JSON.parse') return Infinity;
     if (path === 'Array.from' && first && second) return 1 + this.callbackResult(second, () => this.element(first));
     if (path === 'Array.from' && first) return 1 + this.element(first);

@@ -15,7 +15,7 @@ const CHECKS: Readonly<Record<Guard['kind'], { readonly hint: string; readonly s
   collection: {
     hint: 'vetted',
     source: `(cache, items, method = Symbol.iterator) {
-      const kind = Array.isArray(items) ? Array
+      const kind = Array.isArray(items) ? items.constructor === Array && Array
         : ArrayBuffer.isView(items) ? Uint8Array
         : typeof items === 'string' ? String
         : typeof items === 'number' ? Number
@@ -24,6 +24,27 @@ const CHECKS: Readonly<Record<Guard['kind'], { readonly hint: string; readonly s
         : items instanceof Map && Map;
       if (!kind || items[method] !== kind.prototype[method]) cache.shared = false;
       return items;
+    }`,
+  },
+  pairless: {
+    hint: 'pairless',
+    source: `(cache, items) {
+      if (items instanceof Map) cache.shared = false;
+      return items;
+    }`,
+  },
+  pattern: {
+    hint: 'vettedPattern',
+    source: `(cache, pattern) {
+      if (pattern instanceof RegExp ? pattern.sticky : Object(pattern) === pattern) cache.shared = false;
+      return pattern;
+    }`,
+  },
+  text: {
+    hint: 'vettedText',
+    source: `(cache, text) {
+      if (typeof text !== 'string') cache.shared = false;
+      return text;
     }`,
   },
   key: {

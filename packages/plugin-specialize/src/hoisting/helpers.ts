@@ -1,5 +1,6 @@
 import { asMethodCall, bindingOfFunction, CALLING_METHODS, callMadeWith, functionBehind } from '@residuum/core';
 import { walk, type t, type Unit } from '@residuum/core';
+import type { Guard } from './guards';
 
 /** A place where some code names a function that is written outside it. */
 export interface Mention {
@@ -45,13 +46,13 @@ function canTakeCache({ name, helper }: Mention, unit: Unit): boolean {
  * Gives the mentions that must name a copy, or nothing if one cannot.
  */
 export function routesTo(
-  operands: readonly t.Node[],
+  guards: readonly Guard[],
   code: readonly t.Node[],
   fn: t.Function,
   unit: Unit,
 ): Mention[] | undefined {
-  const mentions = operands.length > 0 ? mentionsFrom(code, unit) : [];
-  const holdsGuard = (helper: t.Node): boolean => operands.some((operand) => isInside(operand, helper, unit));
+  const mentions = guards.length > 0 ? mentionsFrom(code, unit) : [];
+  const holdsGuard = (helper: t.Node): boolean => guards.some(({ operand }) => isInside(operand, helper, unit));
   const reached = new Set<t.Node>([...new Set(mentions.map(({ helper }) => helper))].filter(holdsGuard));
   for (const target of reached) for (const { helper, user } of mentions) if (helper === target) reached.add(user);
   // A function inside `fn` sees the cache already.

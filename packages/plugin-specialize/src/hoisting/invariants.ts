@@ -8,7 +8,6 @@ const CHEAP_BUILTIN = /^(Math\.(abs|ceil|floor|max|min|round|sign|trunc)|Array\.
 
 /** The variables of a function that are the same in every call with the same named arguments. */
 export class Invariants {
-  readonly parameters: Binding[];
   /** The outer variables that the hoisted work reads, with a read of each. */
   readonly inputs = new Map<Binding, t.Node>();
   private readonly known = new Map<Binding, { freshness: Freshness; derived: boolean }>();
@@ -23,11 +22,11 @@ export class Invariants {
         if (node.type === 'AssignmentPattern') return !this.isFixedValue(node.right);
         return node.type === 'RestElement' || (node.type === 'ObjectProperty' && !!node.computed);
       });
-    this.parameters = valueParameters(fn)
+    const parameters = valueParameters(fn)
       .filter(isFixed)
       .flatMap((param) => bindingsDeclaredBy(param, unit))
       .filter((binding) => names.includes(binding.name) && isConstant(binding));
-    for (const binding of this.parameters) this.add(binding, 0, true);
+    for (const binding of parameters) this.add(binding, 0, true);
   }
 
   add(binding: Binding, freshness: Freshness, derived: boolean): void {

@@ -12,12 +12,13 @@ import {
   unwrap,
   valueParameters,
 } from '@residuum/core';
-import { freshnessPicked, mayCallBack, mayReachHasInstance } from '@residuum/core';
+import { CALLING_METHODS, freshnessPicked, mayCallBack, mayReachHasInstance } from '@residuum/core';
 import type { Binding, Call, Freshness, Member, MethodCall, Unit } from '@residuum/core';
 
 const MOST_STEPS = 10_000;
-const TAKES_PATTERN = /^(match|matchAll|replace|replaceAll|search|split)$/;
+export const TAKES_PATTERN = /^(match|matchAll|replace|replaceAll|search|split)$/;
 const COMPARES_ARGUMENT = /^(has|includes|indexOf|lastIndexOf)$/;
+const INTL_FUNCTION = /^(compare|format)$/;
 
 /**
  * Follows a value to all its uses, to prove that nothing changes it or lets it out. One such object can
@@ -28,6 +29,8 @@ export class ReadOnlyProof {
   advances = false;
   /** The member expressions and pattern properties that read the value, or a new object inside it. */
   readonly reads: t.Node[] = [];
+  /** The calls that get the value, and only look at it if the method is the built-in one. */
+  readonly trusted: MethodCall[] = [];
   private steps = 0;
   /** The functions that the value was followed into, with the call that receives what they return. */
   private readonly calls = new Map<t.Node, t.Node>();
@@ -171,7 +174,10 @@ export class ReadOnlyProof {
     if (method?.name === 'bind') return this.boundArgument(method, position, depth);
     if (method) {
       const isBuiltIn = ownMethodsBehind(method, this.unit).length === 0 && position === 0 && depth < Infinity;
-      return isBuiltIn && (TAKES_PATTERN.test(method.name) || COMPARES_ARGUMENT.test(method.name));
+      const isCallback =
+        CALLING_METHODS.has(method.name) && isMember(node) && INTL_FUNCTION.test(memberName(node) ?? '');
+      const dropsIt = isCallback || TAKES_PATTERN.test(method.name) || COMPARES_ARGUMENT.test(method.name);
+      return isBuiltIn && dropsIt && this.trusted.push(method) > 0;
     }
     const fn = isCall(call) ? functionBehind(call.callee, this.unit) : undefined;
     if (!fn || fn.async || fn.generator || this.calls.has(fn)) return false;
@@ -195,15 +201,18 @@ export function isPrivateData(binding: Binding, unit: Unit): boolean {
   const { declaration, identifier } = binding;
   const init = declaration.type === 'VariableDeclarator' && declaration.id === identifier && declaration.init;
   if (!init || !isConstant(binding)) return false;
-  const verdict =
-    known.get(binding) ??
-    (isMadeOfPrimitives(init, unit) &&
-      new ReadOnlyProof(unit).variable(
-        binding,
-        freshnessOf(init, unit, () => 0),
-      ));
+  const verdict = known.get(binding) ?? (isMadeOfPrimitives(init, unit) && isOnlyRead(binding, init, unit));
   known.set(binding, verdict);
   return verdict;
+}
+
+function isOnlyRead(binding: Binding, init: t.Node, unit: Unit): boolean {
+  const proof = new ReadOnlyProof(unit);
+  const isRead = proof.variable(
+    binding,
+    freshnessOf(init, unit, () => 0),
+  );
+  return isRead && (proof.trusted.length === 0 || t.isRegExpLiteral(unwrap(init)));
 }
 
 function isMadeOfPrimitives(expression: t.Node | null, unit: Unit): boolean {

@@ -2,10 +2,10 @@ import { arePrimitives, assign, atFirstUse, copyTree, declare, isCall, isMember,
 import { locatedAt, member, Names, property, startValue, statementListOf, t, unwrap } from '@residuum/core';
 import { bindingOfFunction, callMadeWith, valueParameters } from '@residuum/core';
 import type { Unit } from '@residuum/core';
-import { builtIn, type GuardWriter } from './guard-writer';
+import type { GuardWriter } from './guard-writer';
 import type { Mention } from './helpers';
 import type { Run } from './runs';
-import type { Condition, Piece, Work } from './work';
+import type { Condition, KeptExpression, Piece, Work } from './work';
 
 const id = t.identifier;
 const not = (test: t.Expression): t.Expression => t.unaryExpression('!', test);
@@ -78,10 +78,11 @@ export class Variant {
       const route = routeAt(node);
       if (route) return locatedAt(node, this.redirect(node, route.helper));
       const piece = keeps && this.work.expressions.get(node);
-      const guard = this.work.guards.find(({ operand }) => operand === node);
-      if (node === root || (!piece && !guard)) return undefined;
+      const guards = this.work.guards.filter(({ operand }) => operand === node);
+      if (node === root || (!piece && guards.length === 0)) return undefined;
       const copy = piece ? this.keepExpression(node as t.Expression, piece) : this.copy(node, keeps);
-      return guard ? this.guards.wrap(copy, guard, this.cache) : copy;
+      const byKind = new Map(guards.map((guard) => [guard.kind, guard]));
+      return [...byKind.values()].reduce((inner, guard) => this.guards.wrap(inner, guard, this.cache), copy);
     };
     return copyTree(root, substitute, (from, to) => {
       this.unit.annotations.copy(from, to);
@@ -97,7 +98,7 @@ export class Variant {
     });
   }
 
-  private keepExpression(node: t.Expression, piece: Piece): t.Expression {
+  private keepExpression(node: t.Expression, piece: KeptExpression): t.Expression {
     const value = this.addField(nameFor(node), startValue(node, this.unit));
     const ready = this.addField(`${value}Ready`, literal(false));
     const store = t.assignmentExpression('=', this.field(value), this.copy(node));
@@ -115,7 +116,7 @@ export class Variant {
     });
     const ready = this.addField(`${outputs[0]?.field ?? 'checks'}Ready`, literal(false));
     const stores = outputs.map(({ binding, field }) => assign(this.field(field), id(binding.name)));
-    const body = [...statements, ...stores, assign(this.field(ready), this.test(run.condition, ''))];
+    const body = [...statements, ...stores, assign(this.field(ready), literal(true))];
     const loads = outputs.map(({ binding: { kind, name, identifier }, field }) =>
       locatedAt(identifier, declare(kind === 'var' || kind === 'let' ? kind : 'const', id(name), this.field(field))),
     );
@@ -137,10 +138,6 @@ export class Variant {
         return not(t.logicalExpression('||', flag('global'), flag('sticky')));
       case 'not-sticky':
         return not(flag('sticky'));
-      case 'no-map':
-        return this.work.parameters
-          .map(({ name }) => not(t.binaryExpression('instanceof', id(name), builtIn('Map', this.unit))))
-          .reduce((all, test) => t.logicalExpression('&&', all, test));
     }
   }
 }

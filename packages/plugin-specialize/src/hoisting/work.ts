@@ -1,38 +1,36 @@
 import { contains, Declined, forEachChild, isCall, isMember, isWriteTarget, statementListOf, t } from '@residuum/core';
-import { ANY_DEPTH, describe, isSubtype, PRIMITIVE, walk } from '@residuum/core';
+import { ANY_DEPTH, describe, isSubtype, PRIMITIVE } from '@residuum/core';
 import type { Binding, Footprint, Freshness, Unit } from '@residuum/core';
-import { callbackUse, keyGuards, lookAlikeGuards, mayMakeTypedArray, type Guard } from './guards';
-import { routesTo, withHelpers, type Mention } from './helpers';
+import { callbackUse, type Guard } from './guards';
+import type { Mention } from './helpers';
 import { Invariants, isWorthKeeping } from './invariants';
+import { protect, type Protection } from './protection';
 import { ReadOnlyProof } from './read-only';
-import { RunFinder, type Output, type Run } from './runs';
+import { RunFinder, type Run } from './runs';
 
 /**
  * When a result may be kept:
  * - `primitive`: if it is one. Code in another file may give a new object each time.
  * - `not-global`, `not-sticky`: if the regular expression has no state that its uses would see.
- * - `no-map`: if no named argument is a Map, whose entries are new pairs each time.
  */
-export type Condition = 'always' | 'primitive' | 'not-global' | 'not-sticky' | 'no-map';
+export type Condition = 'always' | 'primitive' | 'not-global' | 'not-sticky';
 
 export interface Piece {
-  readonly condition: Condition;
   /** It stands in a loop or a callback of the function, so even one call can use its result again. */
   readonly repeats: boolean;
 }
 
+export interface KeptExpression extends Piece {
+  readonly condition: Condition;
+}
+
 /** What a function does with its named arguments alone. */
-export interface Work {
+export interface Work extends Protection {
   readonly fn: t.Function;
-  readonly parameters: readonly Binding[];
   readonly inputs: ReadonlyMap<Binding, t.Node>;
-  readonly expressions: ReadonlyMap<t.Node, Piece>;
+  readonly expressions: ReadonlyMap<t.Node, KeptExpression>;
   /** By the block that holds them. */
   readonly runs: ReadonlyMap<t.Node, readonly (Run & Piece)[]>;
-  /** For the callbacks that hold pieces, and the methods and keys whose results are let out. */
-  readonly guards: readonly Guard[];
-  /** The ways to the guards that stand in helpers. */
-  readonly routes: readonly Mention[];
   /** All the expressions and statements. */
   readonly parts: ReadonlySet<t.Node>;
 }
@@ -63,9 +61,8 @@ export function findWork(fn: t.Function, names: readonly string[], unit: Unit): 
 export const listed = (names: readonly string[]): string => names.map((name) => `\`${name}\``).join(' and ');
 
 class Search implements Work {
-  readonly parameters: readonly Binding[];
   readonly inputs: ReadonlyMap<Binding, t.Node>;
-  readonly expressions = new Map<t.Node, Piece>();
+  readonly expressions = new Map<t.Node, KeptExpression>();
   readonly runs = new Map<t.Node, (Run & Piece)[]>();
   readonly guards: Guard[] = [];
   readonly routes: Mention[] = [];
@@ -77,7 +74,6 @@ class Search implements Work {
     private readonly invariants: Invariants,
     private readonly unit: Unit,
   ) {
-    this.parameters = invariants.parameters;
     this.inputs = invariants.inputs;
     this.visit(fn.body);
   }
@@ -120,25 +116,14 @@ class Search implements Work {
       const derived = this.invariants.dependsOnArguments(run.footprint);
       const isWork = run.statements.some((statement) => isWorthKeeping(statement, this.unit));
       if (!derived && run.footprint.deeds.has('computes')) continue;
+      const isKept = derived && isWork;
+      if (isKept && !this.guard(run.statements, (proof, depth) => this.staysIn(run, proof, depth))) continue;
       // What a skipped run reads is still read by the work that uses its results.
       this.invariants.noteInputs(run.footprint);
       for (const { binding, freshness, uses } of run.outputs)
         if (!uses.some(({ writes }) => writes)) this.invariants.add(binding, freshness, derived);
-      if (!derived || !isWork) continue;
-      const letOutAt = (depthOf: (output: Output) => Freshness): Output[] =>
-        run.outputs.filter(
-          (output) =>
-            !output.uses.every(({ node }) => this.isPrimitive(node)) &&
-            !new ReadOnlyProof(this.unit).variable(output.binding, depthOf(output), output.uses),
-        );
-      const proof = new ReadOnlyProof(this.unit);
-      const letOut = letOutAt(() => ANY_DEPTH);
-      for (const { binding, freshness, uses } of letOut) proof.variable(binding, freshness, uses);
-      if (letOut.length > 0 && !this.guard(run.statements, proof)) continue;
-      const exposesPairs =
-        run.footprint.deeds.has('iterates') &&
-        letOutAt(({ freshness }) => freshness + 1).some(({ freshness }) => freshness > 0);
-      kept.push({ ...run, condition: exposesPairs ? 'no-map' : 'always', repeats: this.repeats });
+      if (!isKept) continue;
+      kept.push({ ...run, repeats: this.repeats });
       for (const statement of run.statements) this.parts.add(statement);
     }
     if (kept.length > 0) this.runs.set(block, kept);
@@ -151,11 +136,9 @@ class Search implements Work {
     const freshness = this.invariants.freshness(node, footprint);
     const condition = this.conditionFor(node, freshness, footprint);
     if (!condition) return false;
-    const mayBeObject = condition !== 'primitive' && !this.isPrimitive(node);
-    const isLetOut = mayBeObject && !new ReadOnlyProof(this.unit).value(node, ANY_DEPTH);
-    const proof = new ReadOnlyProof(this.unit);
-    if (isLetOut) proof.value(node, freshness);
-    if (isLetOut && !this.guard([node], proof)) return false;
+    const isPrimitive = condition === 'primitive' || this.isPrimitive(node);
+    const shared = condition === 'always' ? freshness : 1;
+    if (!this.guard([node], (proof, depth = shared) => isPrimitive || proof.value(node, depth))) return false;
     this.invariants.noteInputs(footprint);
     this.expressions.set(node, { condition, repeats: this.repeats });
     this.parts.add(node);
@@ -166,33 +149,26 @@ class Search implements Work {
     return isSubtype(describe(node, this.unit).type, PRIMITIVE);
   }
 
-  /** Guards work whose result, or a part of it, is let out. `reads` takes that result apart. */
-  private guard(work: readonly t.Node[], { reads }: ReadOnlyProof): boolean {
-    const { fn, unit } = this;
-    const code = withHelpers(work, unit);
-    const inWork = lookAlikeGuards(code, unit);
-    if (!inWork) return false;
-    const hasTypedArray = code.some((root) => contains(root, (node) => mayMakeTypedArray(node, unit)));
-    if (hasTypedArray) for (const root of code) walk(root, (node) => void inWork.push(...keyGuards(node, unit)));
-    const later = hasTypedArray ? reads.flatMap((read) => keyGuards(read, unit)) : [];
-    const routesFrom = (roots: readonly t.Node[], guards: readonly Guard[]): Mention[] | undefined =>
-      routesTo(
-        guards.map(({ operand }) => operand),
-        roots,
-        fn,
-        unit,
-      );
-    const [first, second] = [routesFrom(work, inWork), routesFrom([...fn.params, fn.body], later)];
-    if (!first || !second) return false;
-    this.guards.push(...inWork, ...later);
-    this.routes.push(...first, ...second);
-    return true;
+  private staysIn({ outputs }: Run, proof: ReadOnlyProof, depth: Freshness | undefined): boolean {
+    return outputs.every(
+      ({ binding, freshness, uses }) =>
+        uses.every(({ node }) => this.isPrimitive(node)) || proof.variable(binding, depth ?? freshness, uses),
+    );
+  }
+
+  /** `staysIn` follows the result to some depth, by default that of its new objects. */
+  private guard(work: readonly t.Node[], staysIn: (proof: ReadOnlyProof, depth?: Freshness) => boolean): boolean {
+    const proof = new ReadOnlyProof(this.unit);
+    const isLetOut = !staysIn(new ReadOnlyProof(this.unit), ANY_DEPTH);
+    staysIn(proof);
+    const protection = protect(work, proof, isLetOut, this.fn, this.unit);
+    this.guards.push(...(protection?.guards ?? []));
+    this.routes.push(...(protection?.routes ?? []));
+    return !!protection;
   }
 
   private conditionFor(node: t.Expression, freshness: Freshness, { deeds }: Footprint): Condition | undefined {
-    const isRead = (depth: Freshness): boolean => new ReadOnlyProof(this.unit).value(node, depth);
-    if (isRead(freshness))
-      return freshness > 0 && deeds.has('iterates') && !isRead(freshness + 1) ? 'no-map' : 'always';
+    if (new ReadOnlyProof(this.unit).value(node, freshness)) return 'always';
     if (node.type === 'NewExpression' && this.unit.builtins.pathOf(node.callee) === 'RegExp') {
       const proof = new ReadOnlyProof(this.unit);
       if (proof.value(node, 1)) return proof.advances ? 'not-global' : 'not-sticky';
