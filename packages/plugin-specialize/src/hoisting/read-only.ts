@@ -12,7 +12,7 @@ import {
   unwrap,
   valueParameters,
 } from '@residuum/core';
-import { CALLING_METHODS, freshnessPicked, mayCallBack, mayReachHasInstance } from '@residuum/core';
+import { CALLING_METHODS, freshnessPicked, mayCallBack, mayHaveMethods, mayReachHasInstance } from '@residuum/core';
 import type { Binding, Call, Freshness, Member, MethodCall, Unit } from '@residuum/core';
 
 const MOST_STEPS = 10_000;
@@ -89,7 +89,10 @@ export class ReadOnlyProof {
 
   private container(part: t.Node, depth: Freshness): boolean {
     const whole = this.unit.scopes.parentOf(part);
-    return (t.isArrayExpression(whole) || t.isObjectExpression(whole)) && this.value(whole, depth);
+    return (
+      (t.isArrayExpression(whole) || (t.isObjectExpression(whole) && !mayHaveMethods(whole))) &&
+      this.value(whole, depth)
+    );
   }
 
   private loopVariable({ left }: t.ForOfStatement, depth: Freshness): boolean {

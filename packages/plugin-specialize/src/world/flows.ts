@@ -14,28 +14,9 @@ import {
 import { isStateful } from '../builtins/regexps';
 import { ABSENT, isObj, type Obj } from '../machine/values';
 import { constantOf } from './constants';
+import { contentsOf, direct, itemsOf, partsOf, wrap, type Held } from './held';
 import type { SourceModule } from './source-module';
 import { childrenOf, reachesMemory, runsOwnCode, type World } from './world';
-
-/** A run-time value that is an existing object or, if wrapped, some new collection with that object inside. */
-interface Held {
-  readonly object: Obj;
-  readonly wrapped: boolean;
-}
-
-const direct = (object: Obj): Held => ({ object, wrapped: false });
-const wrap = ({ object }: Held): Held => ({ object, wrapped: true });
-const partsOf = (held: Held, key?: string): Held[] =>
-  held.wrapped ? [held, direct(held.object)] : childrenOf(held.object, key).map(direct);
-/** For code that takes the parts apart too: `flat`, and what reads them as pairs. */
-function contentsOf(held: Held): Held[] {
-  const objects = new Set(partsOf(held).map(({ object }) => object));
-  for (const object of objects) for (const child of childrenOf(object)) objects.add(child);
-  return [...objects].map(direct);
-}
-/** A Map gives its parts in pairs. */
-const itemsOf = (held: Held): Held[] =>
-  held.object.entries ? partsOf(held).flatMap((part) => [part, wrap(part)]) : partsOf(held);
 
 const ONLY_LOOKS =
   /^(Object\.(keys|isFrozen|getOwnPropertyNames|prototype\.(hasOwnProperty|toString)\.call)|structuredClone|console\.\w+)$/;
@@ -43,6 +24,22 @@ const COLLECTS = /^(Object\.(values|entries)|Array\.from|Set)$/;
 const READS_PAIRS = /^(Object\.fromEntries|Map)$/;
 const IGNORES_VALUE =
   /^(UnaryExpression|BinaryExpression|ExpressionStatement|IfStatement|(Do)?WhileStatement|For(In)?Statement|Switch(Statement|Case))$/;
+
+const MOST_LINKS = 8;
+
+function isMadeArray(expression: t.Node, unit: core.Unit, linksLeft = MOST_LINKS): boolean {
+  const node = core.constantValue(expression, unit);
+  const path = isCall(node) ? unit.builtins.pathOf(node.callee) : undefined;
+  if (path === 'Object.freeze' && isCall(node)) return t.isArrayExpression(node.arguments[0]);
+  if (path !== undefined) return /^(Object\.(keys|values|entries)|Array\.(from|of))$/.test(path);
+  const method = core.asMethodCall(node);
+  if (!method) return node.type === 'ArrayExpression';
+  return linksLeft > 0 && core.COPYING_METHODS.has(method.name) && isMadeArray(method.receiver, unit, linksLeft - 1);
+}
+
+/** Whether what a callback returns is only tested or collected. A look-alike could do anything with it. */
+const keepsResults = ({ name, receiver }: core.MethodCall, unit: core.Unit): boolean =>
+  core.ITERATING_METHODS.has(name) && !name.startsWith('reduce') && isMadeArray(receiver, unit);
 
 /**
  * Follows existing objects through the code that stays in the output, and notes where it writes one or lets
@@ -89,10 +86,11 @@ class Follower {
   /** The expression may have this value. */
   follow(inner: t.Node, held: Held): void {
     const node = this.module.scopes.wrapped(inner);
-    const seen = this.seen.get(node) ?? [new Set<Obj>(), new Set<Obj>()];
+    const seen = this.seen.get(node) ?? [];
     this.seen.set(node, seen);
-    if (seen[Number(held.wrapped)]?.has(held.object)) return;
-    seen[Number(held.wrapped)]?.add(held.object);
+    const objects = (seen[held.hasMethods ? 2 : Number(held.wrapped)] ??= new Set());
+    if (objects.has(held.object)) return;
+    objects.add(held.object);
     if (this.pending.push([node, held]) > 1) return;
     for (const entry of this.pending) this.step(...entry);
     this.pending.length = 0;
@@ -107,8 +105,9 @@ class Follower {
       this.world.noteEscape(object, `is handed on line ${node.loc?.start.line} to code that could change it`);
   }
 
-  private write(node: t.Node, { object, wrapped }: Held, key: string | undefined): void {
-    if (!wrapped) this.world.noteWrite(object, key, `is changed on line ${node.loc?.start.line}`);
+  private write(node: t.Node, held: Held, key: string | undefined): void {
+    if (!held.wrapped) this.world.noteWrite(held.object, key, `is changed on line ${node.loc?.start.line}`);
+    else if (key !== undefined && core.isMethodName(key)) this.escape(node, held);
   }
 
   private step(node: t.Node, held: Held): void {
@@ -158,11 +157,11 @@ class Follower {
   /** Methods of a literal could do anything to what it holds. */
   private collected(part: t.Node, all: readonly Held[]): void {
     const literal = this.module.scopes.parentOf(part);
-    const isData =
-      literal?.type === 'ArrayExpression' ||
-      (literal?.type === 'ObjectExpression' && !core.contains(literal, (node) => t.isFunction(node)));
-    if (isData) this.followAll(literal, all.map(wrap));
-    else for (const held of all) this.escape(part, held);
+    if (literal?.type === 'ArrayExpression') return this.followAll(literal, all.map(wrap));
+    if (literal?.type !== 'ObjectExpression' || core.contains(literal, t.isFunction)) return this.escape(part, ...all);
+    if (core.keysOf(literal).some(core.isHookName)) return this.escape(part, ...all);
+    const hasMethods = core.mayHaveMethods(literal);
+    for (const held of all) this.follow(literal, { ...wrap(held), hasMethods: hasMethods || held.hasMethods });
   }
 
   private variable(binding: Binding | undefined, at: t.Node, held: Held): void {
@@ -211,7 +210,7 @@ class Follower {
   private method(call: Call, name: string | undefined, held: Held): void {
     const { object, wrapped } = held;
     if (!wrapped && (object.shape === 'plain' || object.closure)) return this.ownMethod(call, name, held);
-    if (name === undefined) return this.escape(call, held);
+    if (name === undefined || held.hasMethods) return this.escape(call, held);
     if (object.pattern && !wrapped)
       return isStateful(object) || name === 'compile'
         ? this.write(call, held, name === 'compile' ? undefined : 'lastIndex')
@@ -306,8 +305,7 @@ class Follower {
       const call = core.callMadeWith(use, unit);
       const iteration = core.methodCallTaking(use, unit);
       if (call) this.follow(call, held);
-      else if (!iteration || !core.ITERATING_METHODS.has(iteration.name) || iteration.name.startsWith('reduce'))
-        this.escape(use, held);
+      else if (!iteration || !keepsResults(iteration, unit)) this.escape(use, held);
       else if (/map$/i.test(iteration.name)) this.followAll(iteration.call, [held, ...partsOf(held)].map(wrap));
     }
   }

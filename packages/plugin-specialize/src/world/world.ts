@@ -1,4 +1,14 @@
-import { isSubtype, PRIMITIVE, returnedExpressions, STRING, t, unwrap, type Binding, type Type } from '@residuum/core';
+import {
+  isHookName,
+  isSubtype,
+  PRIMITIVE,
+  returnedExpressions,
+  STRING,
+  t,
+  unwrap,
+  type Binding,
+  type Type,
+} from '@residuum/core';
 import type { Limits } from '../limits';
 import { isAccessor, isObj, type Obj, type Value } from '../machine/values';
 import type { Imports } from './imports';
@@ -202,6 +212,6 @@ export const reachesMemory = ({ shape }: Obj, key: string | Type): boolean =>
 /** Whether reading or converting the object can run its own code. */
 export function runsOwnCode(object: Obj): boolean {
   const isActive = ([key, { state }]: [string, { state: unknown }]): boolean =>
-    isAccessor(state) || (isObj(state) && /^(toString|valueOf|toJSON|then)$/.test(key));
+    isAccessor(state) || (isObj(state) && isHookName(key));
   return [...object.properties].some(isActive) || (isObj(object.proto) && runsOwnCode(object.proto));
 }
