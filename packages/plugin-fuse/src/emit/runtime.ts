@@ -12,13 +12,15 @@ export interface Routine {
 }
 
 const IS_PLAIN_ARRAY = 'Array.isArray(value) && value.constructor === Array';
+/** A Proxy can give any value as its length. */
+const HAS_WHOLE_LENGTH = 'value.length >>> 0 === value.length';
 const HAS_NO_SPREAD_FLAG = '!(Symbol.isConcatSpreadable in value)';
 
 const guardName = (method: string): string => `usesNative${capitalized(method)}`;
 
 /** The first method decides: what it gives is a plain array, whose methods are the engine's. */
 export function guardFor(method: string): Routine {
-  const tests = [IS_PLAIN_ARRAY, `value.${method} === Array.prototype.${method}`];
+  const tests = [IS_PLAIN_ARRAY, `value.${method} === Array.prototype.${method}`, HAS_WHOLE_LENGTH];
   if (method === 'concat') tests.push(HAS_NO_SPREAD_FLAG);
   return { name: guardName(method), body: `return ${tests.join(' && ')};` };
 }
@@ -44,7 +46,7 @@ export function isGuard(node: t.Node): boolean {
 /** An argument of `concat`, as an array with the elements and holes that it adds. */
 export const CONCAT_ITEMS: Routine = {
   name: 'concatItems',
-  body: `return Array.isArray(value) && ${HAS_NO_SPREAD_FLAG} ? value : [].concat(value);`,
+  body: `return Array.isArray(value) && ${HAS_NO_SPREAD_FLAG} && ${HAS_WHOLE_LENGTH} ? value : [].concat(value);`,
 };
 
 /** `| 0` tells the engine that the loop's bound is a small integer, which an unsigned shift does not. */

@@ -1,7 +1,7 @@
 import { literal, t } from '@residuum/core';
 import type { Chain, Step, Yield } from '../chain/model';
 import type { Plan, PlannedStep } from '../plan/model';
-import { lengthOf, readEach } from './arrays';
+import { readEach } from './arrays';
 import { expression, unindexed, when, type Code, type Producer, type Sink } from './code';
 import { partsFor, readParts } from './concat';
 import type { Frame } from './frame';
@@ -44,7 +44,8 @@ export function flatten(value: t.Expression, next: Sink, space: Workspace): Code
     out,
   );
   const items = { name, sparse: true, isPrivate: false };
-  const span = { length: lengthOf(items, space, out) };
+  // The length of a Proxy may have a fraction.
+  const span = { length: space.hold(expression`${space.global('Math')}.trunc(${name}.length)`, 'length', out) };
   return [...out, ...readEach(items, span, { item: (element) => next.item(element) }, 'item', space)];
 }
 
