@@ -18,6 +18,7 @@ import { guarded, headOf, weaveChain } from './emit/chains';
 import { capitalized, code, expression, when, type Code } from './emit/code';
 import { Inliner, isSettled } from './emit/inliner';
 import type { Runtime } from './emit/runtime';
+import { withStandIns } from './emit/stand-ins';
 import { Workspace } from './emit/workspace';
 import { settle, skippingOperand, wholeOptionalChain } from './optional';
 import type { Plan } from './plan/model';
@@ -74,11 +75,11 @@ export function rewrite(plan: Plan, unit: Unit, placement: Placement, runtime: R
     );
   }
 
-  const asWritten = (node: t.Node): t.Node =>
-    inliner.copy(node, (inner) => {
+  const asWritten = (node: t.Node, copier: Inliner): t.Node =>
+    copier.copy(node, (inner) => {
       if (inner === operand) return t.identifier(items);
       const init = constants.get(inner)?.declarations[0]?.init;
-      return init ? asWritten(init) : undefined;
+      return init ? asWritten(init, copier) : undefined;
     });
   const loops = (deliver: Deliver): Code => {
     const { code: woven, result } = weaveChain(plan, items, inliner);
@@ -88,8 +89,9 @@ export function rewrite(plan: Plan, unit: Unit, placement: Placement, runtime: R
       ...deliver(settle(inliner.copy(top, (node) => (node === root ? outcome : undefined))) as t.Expression),
     ];
     return guarded(plan, items, inliner, fast, () => {
-      const written = settle(asWritten(top));
-      return t.isStatement(written) ? [written] : deliver(written as t.Expression);
+      const out: Code = [];
+      const written = settle(asWritten(top, withStandIns(inliner, origins, top, out)));
+      return [...out, ...(t.isStatement(written) ? [written] : deliver(written as t.Expression))];
     });
   };
   const build = (deliver: Deliver): Code => {
