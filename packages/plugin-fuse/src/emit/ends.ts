@@ -158,15 +158,19 @@ const join: Builder = ({ step, input }, frame) => {
       : isSubtype(type, STRING | NUMBER)
         ? value
         : asText(value);
-    return [...out, ...(gap ? code`${text} += ${gap} + ${piece};` : code`${text} += ${piece};`), ...widen()];
+    return [...out, ...code`${text} += ${gap ? prefixed(gap, piece) : piece};`, ...widen()];
   };
   return { result: text, sink: () => ({ item, hole: () => (gap ? [...code`${text} += ${gap};`, ...widen()] : []) }) };
 };
 
-function asText(value: t.Expression): t.Expression {
-  const empty = (tail: boolean): t.TemplateElement => t.templateElement({ raw: '', cooked: '' }, tail);
-  return t.templateLiteral([empty(false), empty(true)], [value]);
-}
+const noText = (tail = false): t.TemplateElement => t.templateElement({ raw: '', cooked: '' }, tail);
+const asText = (value: t.Expression): t.Expression => t.templateLiteral([noText(), noText(true)], [value]);
+
+/** At the start of a template, the gap merges with the short pieces after it, which leaves fewer strings alive. */
+const prefixed = (gap: string, piece: t.Expression): t.Expression =>
+  piece.type === 'TemplateLiteral'
+    ? t.templateLiteral([noText(), ...piece.quasis], [t.identifier(gap), ...piece.expressions])
+    : expression`${gap} + ${piece}`;
 
 const extreme: Builder = ({ step }, frame) => {
   const best = frame.variable(step, step.kind, () => {
