@@ -49,11 +49,14 @@ function compareRivals({ only, pureGetters }: Settings): void {
   }
 }
 
+/** These differences are smaller than the noise of a few rounds. */
+const CLOSE_ROUNDS = 12;
+
 function timeMisses({ only, pureGetters }: Settings): void {
   const printRow = startTable('speed-up in the worst cases', ...SIZES.map((size) => `n=${size}`), 'mean');
   for (const name of MISSES.filter((miss) => only.test(miss))) {
     const source = join(RIVALS, `${name}.mjs`);
-    const gains = speedUps(...timeVariants(source, [source, writeOptimized(source, pureGetters)]));
+    const gains = speedUps(...timeVariants(source, [source, writeOptimized(source, pureGetters)], false, CLOSE_ROUNDS));
     printRow(name, ...gains, geometricMean(gains));
   }
 }

@@ -18,13 +18,14 @@ export function timeVariants<const Variants extends readonly string[]>(
   workload: string,
   variants: Variants,
   generatesCode = false,
+  rounds = ROUNDS,
 ): { [Index in keyof Variants]: number[] } {
   const flags = generatesCode ? [] : ['--disallow-code-generation-from-strings'];
   const sizes = SIZES.map(String);
   // The check has a process too, so that it leaves no type feedback behind.
   for (const variant of variants) inOwnProcess('agree.mjs', [workload, variant, ...sizes.slice(0, 2)], flags);
   const best = variants.map(() => SIZES.map(() => Infinity));
-  for (let round = 0; round < ROUNDS; round++) {
+  for (let round = 0; round < rounds; round++) {
     variants.forEach((variant, index) => {
       const times = inOwnProcess<number[]>('stopwatch.mjs', [workload, variant, ...sizes], flags);
       best[index] = times.map((time, size) => Math.min(time, best[index]?.[size] ?? NaN));
