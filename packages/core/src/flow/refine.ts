@@ -1,7 +1,19 @@
 import type { t } from '../babel';
 import { foldBinary, type BinaryOperator } from '../primitives/operators';
 import type { Binding } from '../scopes/model';
-import { FALSY, FUNCTION, isSubtype, NAN, NEVER, NULLISH, STRING, TRUTHY, TYPEOF_TAGS, UNDEFINED, type Type } from '../types';
+import {
+  FALSY,
+  FUNCTION,
+  isSubtype,
+  NAN,
+  NEVER,
+  NULLISH,
+  STRING,
+  TRUTHY,
+  TYPEOF_TAGS,
+  UNDEFINED,
+  type Type,
+} from '../types';
 import { unwrap } from '../walk';
 import type { Analysis } from './analysis';
 import { allows, ANYTHING, filter, meet, ofType, restrict, soleValue, without, type Fact } from './facts';
