@@ -34,6 +34,9 @@ export const COPYING_METHODS = names(
   'concat exec filter flat flatMap map match slice split toReversed toSorted toSpliced with',
 );
 
+/** Their first argument may be a regular expression. */
+export const SEARCHING_METHODS = names('match matchAll replace replaceAll search split');
+
 /** They give an iterator, which is used up by reading it. */
 export const ITERATOR_METHODS = names('entries keys matchAll values');
 

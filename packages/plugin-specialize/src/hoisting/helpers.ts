@@ -9,7 +9,7 @@ export interface Mention {
   readonly user: t.Node;
 }
 
-export function isInside(node: t.Node, around: t.Node, { scopes }: Unit): boolean {
+function isInside(node: t.Node, around: t.Node, { scopes }: Unit): boolean {
   for (let at = scopes.parentOf(node); at; at = scopes.parentOf(at)) if (at === around) return true;
   return false;
 }
@@ -29,10 +29,6 @@ export function mentionsFrom(code: readonly t.Node[], unit: Unit): Mention[] {
   return mentions;
 }
 
-export const withHelpers = (code: readonly t.Node[], unit: Unit): t.Node[] => [
-  ...new Set([...code, ...mentionsFrom(code, unit).map(({ helper }) => helper)]),
-];
-
 function canTakeCache({ name, helper }: Mention, unit: Unit): boolean {
   const { usesArguments, usesThis, seenByEval } = unit.scopes.scopeOf(helper);
   if (usesArguments || seenByEval || !bindingOfFunction(helper, unit)) return false;
@@ -47,11 +43,10 @@ function canTakeCache({ name, helper }: Mention, unit: Unit): boolean {
  */
 export function routesTo(
   guards: readonly Guard[],
-  code: readonly t.Node[],
+  mentions: readonly Mention[],
   fn: t.Function,
   unit: Unit,
 ): Mention[] | undefined {
-  const mentions = guards.length > 0 ? mentionsFrom(code, unit) : [];
   const holdsGuard = (helper: t.Node): boolean => guards.some(({ operand }) => isInside(operand, helper, unit));
   const reached = new Set<t.Node>([...new Set(mentions.map(({ helper }) => helper))].filter(holdsGuard));
   for (const target of reached) for (const { helper, user } of mentions) if (helper === target) reached.add(user);

@@ -9,11 +9,20 @@ import {
   isCall,
   isMember,
 } from '@residuum/core';
-import { functionBehind, isReadingMethod, isSubtype, PRIMITIVE, STRING, t, walk } from '@residuum/core';
+import {
+  functionBehind,
+  isReadingMethod,
+  isSubtype,
+  PRIMITIVE,
+  SEARCHING_METHODS,
+  STRING,
+  t,
+  walk,
+} from '@residuum/core';
 import type { MethodCall, Unit } from '@residuum/core';
 import { canWrapReceiver, guardsOn, iterationGuards, type Guard } from './guards';
-import { routesTo, withHelpers, type Mention } from './helpers';
-import { ReadOnlyProof, TAKES_PATTERN } from './read-only';
+import { mentionsFrom, routesTo, type Mention } from './helpers';
+import { ReadOnlyProof } from './read-only';
 
 export interface Protection {
   readonly guards: readonly Guard[];
@@ -39,7 +48,7 @@ function lookAlikeGuards(code: readonly t.Node[], unit: Unit): Guard[] | undefin
 function receiverGuards(methods: readonly MethodCall[]): Guard[] | undefined {
   if (!methods.every(canWrapReceiver)) return undefined;
   return methods.map(({ receiver: operand, name }) =>
-    TAKES_PATTERN.test(name) ? { operand, kind: 'text' } : { operand, kind: 'collection', method: name },
+    SEARCHING_METHODS.has(name) ? { operand, kind: 'text' } : { operand, kind: 'collection', method: name },
   );
 }
 
@@ -99,7 +108,7 @@ function iterableGuards(node: t.Node, isLetOut: boolean, unit: Unit): Guard[] {
 
 function patternGuards(node: t.Node, unit: Unit): Guard[] {
   const method = asMethodCall(node);
-  const [pattern] = method && TAKES_PATTERN.test(method.name) ? method.call.arguments : [];
+  const [pattern] = method && SEARCHING_METHODS.has(method.name) ? method.call.arguments : [];
   if (!t.isExpression(pattern) || t.isLiteral(constantValue(pattern, unit))) return [];
   return isSubtype(describe(pattern, unit).type, PRIMITIVE) ? [] : [{ operand: pattern, kind: 'pattern' }];
 }
@@ -112,7 +121,8 @@ export function protect(
   fn: t.Function,
   unit: Unit,
 ): Protection | undefined {
-  const code = withHelpers(work, unit);
+  const fromWork = mentionsFrom(work, unit);
+  const code = [...new Set([...work, ...fromWork.map(({ helper }) => helper)])];
   const inWork = isLetOut ? lookAlikeGuards(code, unit) : [];
   const onReceivers = receiverGuards(trusted.filter((method) => !isKnownBuiltIn(method, unit)));
   if (!inWork || !onReceivers) return undefined;
@@ -125,6 +135,7 @@ export function protect(
     );
   for (const root of code) walk(root, collect);
   const later = [...onReceivers, ...(exposesTypedArray ? reads.flatMap((read) => keyGuards(read, unit)) : [])];
-  const [first, second] = [routesTo(inWork, work, fn, unit), routesTo(later, [...fn.params, fn.body], fn, unit)];
+  const fromFunction = later.length > 0 ? mentionsFrom([...fn.params, fn.body], unit) : [];
+  const [first, second] = [routesTo(inWork, fromWork, fn, unit), routesTo(later, fromFunction, fn, unit)];
   return first && second && { guards: [...inWork, ...later], routes: [...first, ...second] };
 }

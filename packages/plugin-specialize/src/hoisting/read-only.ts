@@ -13,10 +13,10 @@ import {
   valueParameters,
 } from '@residuum/core';
 import { CALLING_METHODS, freshnessPicked, mayCallBack, mayHaveMethods, mayReachHasInstance } from '@residuum/core';
+import { SEARCHING_METHODS } from '@residuum/core';
 import type { Binding, Call, Freshness, Member, MethodCall, Unit } from '@residuum/core';
 
 const MOST_STEPS = 10_000;
-export const TAKES_PATTERN = /^(match|matchAll|replace|replaceAll|search|split)$/;
 const COMPARES_ARGUMENT = /^(has|includes|indexOf|lastIndexOf)$/;
 const INTL_FUNCTION = /^(compare|format)$/;
 
@@ -179,7 +179,7 @@ export class ReadOnlyProof {
       const isBuiltIn = ownMethodsBehind(method, this.unit).length === 0 && position === 0 && depth < Infinity;
       const isCallback =
         CALLING_METHODS.has(method.name) && isMember(node) && INTL_FUNCTION.test(memberName(node) ?? '');
-      const dropsIt = isCallback || TAKES_PATTERN.test(method.name) || COMPARES_ARGUMENT.test(method.name);
+      const dropsIt = isCallback || SEARCHING_METHODS.has(method.name) || COMPARES_ARGUMENT.test(method.name);
       return isBuiltIn && dropsIt && this.trusted.push(method) > 0;
     }
     const fn = isCall(call) ? functionBehind(call.callee, this.unit) : undefined;

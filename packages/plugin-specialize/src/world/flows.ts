@@ -289,8 +289,7 @@ class Follower {
     if (path === 'Object.assign' && index > 0) return this.escape(node, ...partsOf(held));
     if (core.CHANGING_BUILTIN.test(path)) return (this.write(node, held, undefined), this.follow(call, held));
     // These leave `lastIndex` at zero.
-    const searches =
-      isMember(callee) && /^(match|matchAll|replace|replaceAll|search|split)$/.test(memberName(callee) ?? '');
+    const searches = isMember(callee) && core.SEARCHING_METHODS.has(memberName(callee) ?? '');
     if (searches && !held.wrapped && held.object.pattern && !held.object.pattern.flags.includes('y')) return;
     this.parameter(callee, index, held);
   }
